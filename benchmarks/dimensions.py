@@ -10,8 +10,8 @@ from statistics import geometric_mean
 
 import numpy as np
 
-from samplecomp.classes.concept_class import ConceptClass
 from samplecomp.classes.dimensions import vc_dimension
+from samplecomp.core.concept_class import ConceptClass
 from samplecomp.runtime.bits import Array
 
 TARGET = 20

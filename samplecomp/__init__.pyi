@@ -1,5 +1,4 @@
 from . import encodings as encodings
-from .classes.concept_class import ConceptClass as ConceptClass
 from .classes.dimensions import ds_dimension as ds_dimension
 from .classes.dimensions import dual_vc_dimension as dual_vc_dimension
 from .classes.dimensions import fat_shattering_dimension as fat_shattering_dimension
@@ -20,6 +19,13 @@ from .classes.files.writing import save_class as save_class
 from .classes.graphical import GraphicalClass as GraphicalClass
 from .classes.graphical import GraphicalModel as GraphicalModel
 from .classes.load import load as load
+from .core.concept_class import ConceptClass as ConceptClass
+from .core.kind import Kind as Kind
+from .core.result import Interrupted as Interrupted
+from .core.result import Result as Result
+from .core.scheme import Message as Message
+from .core.scheme import Scheme as Scheme
+from .core.table import TableScheme as TableScheme
 from .experiments.bench import bench as bench
 from .experiments.search import search as search
 from .reductions.catalogue import verify_scheme as verify_scheme
@@ -42,15 +48,9 @@ from .runtime.errors import InputError as InputError
 from .runtime.errors import OutOfTime as OutOfTime
 from .runtime.errors import TooLargeError as TooLargeError
 from .runtime.errors import VerificationError as VerificationError
-from .schemes.kind import Kind as Kind
-from .schemes.scheme import Message as Message
-from .schemes.scheme import Scheme as Scheme
-from .schemes.table import TableScheme as TableScheme
 from .schemes.tabulate import tabulate as tabulate
-from .solver.cores import with_fewer_samples as with_fewer_samples
+from .solver.fewer_samples import with_fewer_samples as with_fewer_samples
 from .solver.fractional import fractional_bound as fractional_bound
-from .solver.result import Interrupted as Interrupted
-from .solver.result import Result as Result
 from .solver.solve import resume as resume
 from .solver.solve import solve as solve
 from .storage.proofs import export_proof as export_proof

@@ -9,12 +9,12 @@ from samplecomp.solver.board import Board, Found
 from samplecomp.solver.cdcl import cdcl_attack, symmetry_breaking_attack
 from samplecomp.solver.counting import counting_bound, density_bound
 from samplecomp.solver.fractional import fractional_attack
-from samplecomp.solver.gaps import find_gaps
 from samplecomp.solver.invariant import invariant_cdcl_attack, invariant_local_attack
 from samplecomp.solver.local.attacks import local_attack
 from samplecomp.solver.matching import matching_attack
 from samplecomp.solver.parts import merged_attack, product_attack, restriction_attack
 from samplecomp.solver.strategy import narrow
+from samplecomp.solver.unserved import find_unserved
 from samplecomp.solver.weight_table import weight_table_attack
 
 _narrow_part = partial(narrow, whole=False)
@@ -90,7 +90,7 @@ def gaps_of_random_predictors(case, size, rng):
     predictors = problem.rows[problem.origins[messages.witness[messages.set_of]]]
     predictors[rng.randrange(len(predictors))] = problem.rows[rng.randrange(len(problem.rows))]
     predictors = predictors if case.kind.proper else predictors.clip(0)
-    search = find_gaps(problem, messages, predictors, rng.choice([1, 5, 100]), rng)
+    search = find_unserved(problem, messages, predictors, rng.choice([1, 5, 100]), rng)
     try:
         while True:
             next(search)

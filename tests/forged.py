@@ -8,8 +8,8 @@ from msgspec.structs import replace
 from samplecomp import VerificationError
 from samplecomp.backends.sat import find_proof
 from samplecomp.checking.bounds import verify_evidence
-from samplecomp.checking.evidence import Clash, Refutation, SampleRef
 from samplecomp.checking.reference import reference_clauses
+from samplecomp.core.evidence import Clash, Refutation, SampleRef
 
 
 def holds(case, evidence):

@@ -3,7 +3,7 @@
 from importlib.resources import files
 from typing import NamedTuple
 
-from samplecomp.schemes.kind import Kind
+from samplecomp.core.kind import Kind
 
 LABELLED, UNLABELLED = Kind(), Kind(labelled=False)
 

@@ -4,7 +4,7 @@ import random
 from fractions import Fraction
 from itertools import combinations, combinations_with_replacement
 
-from samplecomp.classes.concept_class import ConceptClass
+from samplecomp.core.concept_class import ConceptClass
 
 SETTINGS = ["binary", "multiclass", "partial", "regression", "robust", "partial multiclass", "robust multiclass"]
 

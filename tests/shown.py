@@ -6,7 +6,7 @@ import numpy as np
 
 import samplecomp
 from samplecomp import ConceptClass, Kind, Message, TableScheme
-from samplecomp.schemes.table import Row
+from samplecomp.core.table import Row
 
 NAMES = ["=1+1", "<b>", "[red]", "a_b%", "$x^$", "\\input{x}"]
 ODD = ConceptClass.from_rows([NAMES, NAMES[::-1]], point_names=NAMES, name="<i>$&")

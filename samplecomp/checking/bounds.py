@@ -6,18 +6,18 @@ from itertools import product
 
 import numpy as np
 
-from samplecomp.backends.drat import proof_fault
 from samplecomp.checking.clashes import clashing_samples, count_messages, read_samples
 from samplecomp.checking.definitions import accepts, admissible, offered, on_whole_neighbourhood, require
-from samplecomp.checking.evidence import Counting, Density, Evidence, Part, Refutation, Weights, WeightTable
+from samplecomp.checking.drat import proof_fault
 from samplecomp.checking.reference import Message, Sample, messages_within, reference_clauses
 from samplecomp.checking.weight_table import check_weight_table
-from samplecomp.classes.concept_class import ConceptClass, first_occurrences
-from samplecomp.classes.labels import Label, to_label
+from samplecomp.core.concept_class import ConceptClass, first_occurrences
+from samplecomp.core.evidence import Counting, Density, Evidence, Part, Refutation, Weights, WeightTable
+from samplecomp.core.kind import Kind
+from samplecomp.core.labels import Label, to_label
 from samplecomp.runtime.bits import Array
 from samplecomp.runtime.errors import VerificationError
 from samplecomp.runtime.limits import checkpoint, memory_limit, require_memory
-from samplecomp.schemes.kind import Kind
 
 
 def verify_evidence(concepts: ConceptClass, kind: Kind, evidence: Evidence) -> None:

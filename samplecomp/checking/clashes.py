@@ -5,12 +5,12 @@ import math
 import numpy as np
 
 from samplecomp.checking.definitions import exclude, offered, require, slots
-from samplecomp.checking.evidence import Clash
-from samplecomp.classes.concept_class import ConceptClass, first_occurrences
+from samplecomp.core.concept_class import ConceptClass, first_occurrences
+from samplecomp.core.evidence import Clash
+from samplecomp.core.kind import Kind
 from samplecomp.runtime.bits import Array
 from samplecomp.runtime.jit import Kernel
 from samplecomp.runtime.limits import checkpoint
-from samplecomp.schemes.kind import Kind
 
 _STEPS_PER_CALL = 100_000_000
 

@@ -5,12 +5,12 @@ from itertools import combinations_with_replacement
 
 import numpy as np
 
-from samplecomp.classes.concept_class import ConceptClass, distinct_rows
-from samplecomp.classes.labels import Label
+from samplecomp.core.concept_class import ConceptClass, distinct_rows
+from samplecomp.core.kind import Kind
+from samplecomp.core.labels import Label
 from samplecomp.runtime.bits import Array
 from samplecomp.runtime.errors import VerificationError
 from samplecomp.runtime.limits import checkpoint, require_memory
-from samplecomp.schemes.kind import Kind
 
 Example = tuple[int, int]
 """A column and a label index."""

@@ -19,10 +19,10 @@ from samplecomp.checking.definitions import (
     require,
     slots,
 )
-from samplecomp.checking.evidence import Clash, Refutation
-from samplecomp.classes.concept_class import ConceptClass
+from samplecomp.core.concept_class import ConceptClass
+from samplecomp.core.evidence import Clash, Refutation
+from samplecomp.core.kind import Kind
 from samplecomp.runtime.limits import checkpoint, require_memory
-from samplecomp.schemes.kind import Kind
 
 Sample = tuple[Example, ...]
 Message = tuple[Sample, int]

@@ -6,11 +6,11 @@ import numpy as np
 
 from samplecomp.checking.coverage import Spans, unserved_sample
 from samplecomp.checking.definitions import accepts, offered, on_whole_neighbourhood, require, votes
-from samplecomp.classes.concept_class import ConceptClass, first_occurrences
+from samplecomp.core.concept_class import ConceptClass, first_occurrences
+from samplecomp.core.table import TableScheme
 from samplecomp.runtime.bits import Array
 from samplecomp.runtime.errors import VerificationError
 from samplecomp.runtime.limits import checkpoint, seconds_left
-from samplecomp.schemes.table import TableScheme
 
 _MOST_PANELS = 200_000
 

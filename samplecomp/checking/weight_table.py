@@ -5,12 +5,12 @@ import zlib
 import numpy as np
 
 from samplecomp.checking.definitions import require, slots
-from samplecomp.checking.evidence import WeightTable
-from samplecomp.classes.concept_class import ConceptClass
+from samplecomp.core.concept_class import ConceptClass
+from samplecomp.core.evidence import WeightTable
+from samplecomp.core.kind import Kind
 from samplecomp.runtime.bits import Array
 from samplecomp.runtime.errors import VerificationError
 from samplecomp.runtime.limits import checkpoint
-from samplecomp.schemes.kind import Kind
 
 _MOST_CELLS = 1 << 25
 _MOST_POINTS = 15

@@ -4,8 +4,8 @@ import re
 from collections.abc import Sequence
 
 from samplecomp.classes.building import MOST_CONCEPTS
-from samplecomp.classes.concept_class import ConceptClass
 from samplecomp.classes.files.reading import note
+from samplecomp.core.concept_class import ConceptClass
 from samplecomp.runtime.errors import InputError, TooLargeError
 
 _QUOTED = r""""[^"]*"|'[^']*'"""

@@ -6,8 +6,8 @@ from typing import Any
 
 import numpy as np
 
-from samplecomp.classes.concept_class import ConceptClass
-from samplecomp.classes.labels import UNDEFINED, Label, label_order, to_label
+from samplecomp.core.concept_class import ConceptClass
+from samplecomp.core.labels import UNDEFINED, Label, label_order, to_label
 from samplecomp.runtime.bits import Array
 from samplecomp.runtime.errors import InputError, TooLargeError
 from samplecomp.runtime.limits import checkpoint, require_memory

@@ -9,14 +9,14 @@ from typing import Any
 import numpy as np
 
 from samplecomp.classes.building import MOST_CONCEPTS, from_array, from_sets, require_size
-from samplecomp.classes.concept_class import ConceptClass
 from samplecomp.classes.files.cells import Cells
 from samplecomp.classes.files.formats import read_class
 from samplecomp.classes.files.json_format import class_from_json
 from samplecomp.classes.files.reading import Reading, note
 from samplecomp.classes.files.tables import class_from_cells
-from samplecomp.classes.labels import to_label
 from samplecomp.classes.spec import parse_class
+from samplecomp.core.concept_class import ConceptClass
+from samplecomp.core.labels import to_label
 from samplecomp.runtime.errors import InputError
 
 

@@ -5,8 +5,8 @@ from collections.abc import Iterable, Sequence
 import numpy as np
 
 from samplecomp.classes.building import capped_power, own_names, require_size, table_over, whole
-from samplecomp.classes.concept_class import ConceptClass, SampleLike
-from samplecomp.classes.labels import label_order
+from samplecomp.core.concept_class import ConceptClass, SampleLike
+from samplecomp.core.labels import label_order
 from samplecomp.runtime.bits import Array
 from samplecomp.runtime.errors import InputError
 

@@ -8,8 +8,8 @@ import numpy as np
 
 from samplecomp.classes.arguments import columns_of
 from samplecomp.classes.building import whole
-from samplecomp.classes.concept_class import ConceptClass
 from samplecomp.classes.families.graphs import distances
+from samplecomp.core.concept_class import ConceptClass
 from samplecomp.runtime.bits import Array
 from samplecomp.runtime.errors import InputError, TooLargeError
 from samplecomp.runtime.limits import checkpoint

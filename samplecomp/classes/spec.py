@@ -7,10 +7,10 @@ from dataclasses import dataclass
 
 from samplecomp.classes import operations, perturbations
 from samplecomp.classes.arguments import columns_of, integer, items, split_arguments, unquoted
-from samplecomp.classes.concept_class import ConceptClass
 from samplecomp.classes.families.registry import FAMILIES, graph_and_rest
 from samplecomp.classes.files.formats import read_class
 from samplecomp.classes.files.reading import Reading, is_file, leading_file, note
+from samplecomp.core.concept_class import ConceptClass
 from samplecomp.runtime.errors import InputError, TooLargeError
 from samplecomp.runtime.limits import checkpoint
 

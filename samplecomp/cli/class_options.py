@@ -11,7 +11,7 @@ import typer
 from samplecomp.cli.options import grouped
 
 if TYPE_CHECKING:
-    from samplecomp.classes.concept_class import ConceptClass
+    from samplecomp.core.concept_class import ConceptClass
 
 Source = Callable[[], "ConceptClass"]
 """Loads the class. Call it inside the command's time limit."""

@@ -8,7 +8,7 @@ import typer
 from samplecomp.cli.options import Epsilon, Seed, Workers, grouped
 
 if TYPE_CHECKING:
-    from samplecomp.classes.concept_class import ConceptClass
+    from samplecomp.core.concept_class import ConceptClass
     from samplecomp.reductions.comparison import Comparison
 
 Loss = Annotated[str, typer.Option(metavar="sup|P", help="With --epsilon: the sup loss, or the mean of |error|^P.")]

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 if TYPE_CHECKING:
-    from samplecomp.schemes.kind import Kind
+    from samplecomp.core.kind import Kind
 
 Command = Callable[..., None]
 
@@ -63,7 +63,7 @@ def _kind(
     ordered: Annotated[bool, _kind_option("--ordered", help="Send the kept examples in a chosen order.")] = False,
     epsilon: Epsilon = None,
 ) -> "Kind":
-    from samplecomp.schemes.kind import Kind
+    from samplecomp.core.kind import Kind
 
     return Kind(not unlabelled, proper, majority, stable, bits, count_bits, ordered, epsilon)
 

@@ -8,7 +8,7 @@ import typer
 from samplecomp.runtime.errors import VerificationError
 
 if TYPE_CHECKING:
-    from samplecomp.solver.result import Result
+    from samplecomp.core.result import Result
 
 Verify = Annotated[bool, typer.Option(help="Recheck both ends of a saved result before showing them.")]
 

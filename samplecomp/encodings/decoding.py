@@ -5,11 +5,11 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from samplecomp.core.kind import Kind
+from samplecomp.core.table import Served, TableScheme
 from samplecomp.encodings.messages import Messages
 from samplecomp.encodings.problem import Problem
 from samplecomp.runtime.bits import Array
-from samplecomp.schemes.kind import Kind
-from samplecomp.schemes.table import Served, TableScheme
 
 
 def spell_slot(kind: Kind, kept: int, slot: int) -> tuple[list[int], str]:

@@ -9,8 +9,11 @@ import numpy as np
 from samplecomp.backends.choice import Backend, get_backend
 from samplecomp.backends.formula import Formula
 from samplecomp.checking.schemes import verify_table
-from samplecomp.classes.concept_class import ConceptClass, Sample, SampleLike
-from samplecomp.classes.labels import Label, to_label
+from samplecomp.core.concept_class import ConceptClass, Sample, SampleLike
+from samplecomp.core.kind import Kind
+from samplecomp.core.labels import Label, to_label
+from samplecomp.core.scheme import Message
+from samplecomp.core.table import TableScheme
 from samplecomp.encodings.constraints import Constraints
 from samplecomp.encodings.decoding import to_scheme
 from samplecomp.encodings.diagram import MOST_SAMPLES, Diagram
@@ -19,9 +22,6 @@ from samplecomp.encodings.problem import Problem
 from samplecomp.runtime.bits import Array
 from samplecomp.runtime.errors import InputError, TooLargeError, VerificationError
 from samplecomp.runtime.limits import DEFAULT_TIME_LIMIT, checkpoint, require_memory, within
-from samplecomp.schemes.kind import Kind
-from samplecomp.schemes.scheme import Message
-from samplecomp.schemes.table import TableScheme
 
 
 class Encoding:

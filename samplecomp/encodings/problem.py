@@ -8,11 +8,11 @@ from itertools import product
 
 import numpy as np
 
-from samplecomp.classes.concept_class import ConceptClass, distinct_rows, first_occurrences
-from samplecomp.classes.labels import Label, to_label
+from samplecomp.core.concept_class import ConceptClass, distinct_rows, first_occurrences
+from samplecomp.core.kind import Kind
+from samplecomp.core.labels import Label, to_label
 from samplecomp.runtime.bits import Array
 from samplecomp.runtime.limits import checkpoint, require_memory
-from samplecomp.schemes.kind import Kind
 
 
 class Problem:

@@ -13,13 +13,13 @@ from fractions import Fraction
 
 import numpy as np
 
-from samplecomp.classes.concept_class import ConceptClass, Example, SampleLike
-from samplecomp.classes.labels import UNDEFINED
+from samplecomp.core.concept_class import ConceptClass, Example, SampleLike
+from samplecomp.core.labels import UNDEFINED
+from samplecomp.core.scheme import Message, Predictor, Scheme
 from samplecomp.reductions.goal import Goal, require_unit_labels
 from samplecomp.runtime.errors import InputError, TooLargeError
 from samplecomp.runtime.limits import checkpoint
 from samplecomp.schemes.constructions.recast import recast
-from samplecomp.schemes.scheme import Message, Predictor, Scheme
 
 
 class Agnostic(Scheme):

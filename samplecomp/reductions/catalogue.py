@@ -1,14 +1,14 @@
 """Closed-form schemes by recipe: built again from a saved result, and verified where that is feasible."""
 
 from samplecomp.checking.schemes import verify_table
-from samplecomp.classes.concept_class import ConceptClass
+from samplecomp.core.concept_class import ConceptClass
+from samplecomp.core.scheme import Recipe, Scheme
+from samplecomp.core.table import TableScheme
 from samplecomp.reductions.agnostic import Agnostic
 from samplecomp.reductions.goal import Goal
 from samplecomp.reductions.saved import Parameters, build_construction, recipe_with
 from samplecomp.reductions.theorems import THEOREMS, derive, inflate
 from samplecomp.runtime.errors import TooLargeError
-from samplecomp.schemes.scheme import Recipe, Scheme
-from samplecomp.schemes.table import TableScheme
 from samplecomp.schemes.tabulate import tabulate, tabulate_by_samples
 
 _AGNOSTIC = "agnostic"

@@ -4,7 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from typing import Any, NoReturn
 
-from samplecomp.classes.concept_class import Example
+from samplecomp.core.concept_class import Example
 from samplecomp.reductions.inflation import ByThreshold, Inflation
 from samplecomp.runtime.errors import InputError
 

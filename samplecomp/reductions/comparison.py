@@ -3,11 +3,11 @@
 from dataclasses import dataclass, field, fields
 from typing import Any
 
-from samplecomp.classes.concept_class import ConceptClass
+from samplecomp.core.concept_class import ConceptClass
+from samplecomp.core.kind import Kind
+from samplecomp.core.scheme import Scheme
 from samplecomp.reductions.goal import Goal
 from samplecomp.runtime.notebook import ShownInNotebooks
-from samplecomp.schemes.kind import Kind
-from samplecomp.schemes.scheme import Scheme
 
 FORMAT = 1
 

@@ -7,7 +7,11 @@ from dataclasses import replace
 from typing import Any
 
 from samplecomp.checking.schemes import verify_table
-from samplecomp.classes.concept_class import ConceptClass
+from samplecomp.core.concept_class import ConceptClass
+from samplecomp.core.kind import Kind
+from samplecomp.core.result import Result
+from samplecomp.core.scheme import Recipe, Scheme
+from samplecomp.core.table import MOST_SAVED_ROWS, TableScheme
 from samplecomp.reductions.agnostic import Agnostic
 from samplecomp.reductions.catalogue import make_agnostic, verified_table
 from samplecomp.reductions.goal import Goal, Number
@@ -28,11 +32,7 @@ from samplecomp.runtime.errors import InputError, OutOfTime
 from samplecomp.runtime.limits import within_share
 from samplecomp.schemes.constructions.catalogue import CONSTRUCTIONS
 from samplecomp.schemes.constructions.recast import recast
-from samplecomp.schemes.kind import Kind
-from samplecomp.schemes.scheme import Recipe, Scheme
-from samplecomp.schemes.table import MOST_SAVED_ROWS, TableScheme
 from samplecomp.schemes.tabulate import tabulate_by_messages
-from samplecomp.solver.result import Result
 
 _SOLVING_SHARE = 0.5
 _SAMPLES_SHARE = 0.6

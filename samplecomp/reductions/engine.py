@@ -6,11 +6,11 @@ sample whose block holds it. Keep the owners of what was kept, and let a code sa
 
 from fractions import Fraction
 
-from samplecomp.classes.concept_class import Sample
+from samplecomp.core.concept_class import Sample
+from samplecomp.core.kind import Kind
+from samplecomp.core.scheme import Message, Predictor, Scheme
 from samplecomp.reductions.codes import BitReader, Code, index_bits, lg, never_sent
 from samplecomp.runtime.errors import VerificationError
-from samplecomp.schemes.kind import Kind
-from samplecomp.schemes.scheme import Message, Predictor, Scheme
 
 
 class Derived(Scheme):

@@ -5,10 +5,10 @@ from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any
 
-from samplecomp.classes.concept_class import ConceptClass
-from samplecomp.classes.labels import to_label, to_number
+from samplecomp.core.concept_class import ConceptClass
+from samplecomp.core.kind import Kind
+from samplecomp.core.labels import to_label, to_number
 from samplecomp.runtime.errors import InputError, TooLargeError
-from samplecomp.schemes.kind import Kind
 
 Number = Fraction | float | str
 MOST_POWER = 100

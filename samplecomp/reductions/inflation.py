@@ -8,13 +8,13 @@ from fractions import Fraction
 
 import numpy as np
 
-from samplecomp.classes.concept_class import ConceptClass, Example, Sample
-from samplecomp.classes.labels import UNDEFINED, Label, to_label
+from samplecomp.core.concept_class import ConceptClass, Example, Sample
+from samplecomp.core.labels import UNDEFINED, Label, to_label
+from samplecomp.core.scheme import Predictor
 from samplecomp.reductions.goal import require_unit_labels
 from samplecomp.runtime.bits import Array
 from samplecomp.runtime.errors import TooLargeError
 from samplecomp.runtime.limits import require_memory
-from samplecomp.schemes.scheme import Predictor
 
 MOST_BINARY_POINTS = 20_000
 

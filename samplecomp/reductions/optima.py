@@ -3,7 +3,11 @@
 from collections.abc import Iterable
 from contextlib import suppress
 
-from samplecomp.classes.concept_class import ConceptClass
+from samplecomp.core.concept_class import ConceptClass
+from samplecomp.core.kind import Kind
+from samplecomp.core.result import Result
+from samplecomp.core.scheme import Scheme
+from samplecomp.core.table import TableScheme
 from samplecomp.runtime import limits
 from samplecomp.runtime.errors import TooLargeError
 from samplecomp.runtime.limits import until_stopped, within_share
@@ -11,10 +15,6 @@ from samplecomp.schemes.constructions.learners import mistake_halving, proper_ha
 from samplecomp.schemes.constructions.merging import Merging, lift_scheme, merge_equivalent_points
 from samplecomp.schemes.constructions.recast import recast
 from samplecomp.schemes.convert import as_kind
-from samplecomp.schemes.kind import Kind
-from samplecomp.schemes.scheme import Scheme
-from samplecomp.schemes.table import TableScheme
-from samplecomp.solver.result import Result
 from samplecomp.solver.solve import resume, solve
 
 Question = tuple[ConceptClass, Kind]

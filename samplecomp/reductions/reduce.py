@@ -7,8 +7,10 @@ from dataclasses import replace
 from functools import cache
 from typing import Any, NamedTuple
 
-from samplecomp.classes.concept_class import ConceptClass
 from samplecomp.classes.dimensions import Dimension, graph_dimension, pseudo_dimension, vc_dimension
+from samplecomp.core.concept_class import ConceptClass
+from samplecomp.core.kind import Kind
+from samplecomp.core.result import Result
 from samplecomp.reductions.agnostic import Agnostic
 from samplecomp.reductions.catalogue import measured, run_on_samples
 from samplecomp.reductions.codes import lg
@@ -20,8 +22,6 @@ from samplecomp.reductions.theorems import DEFAULT_VOTES, THEOREMS, Theorem, bin
 from samplecomp.runtime import limits
 from samplecomp.runtime.errors import InputError, OutOfTime, TooLargeError, VerificationError
 from samplecomp.runtime.limits import within_share
-from samplecomp.schemes.kind import Kind
-from samplecomp.solver.result import Result
 
 _DIMENSIONS: dict[str, Callable[[ConceptClass], Dimension[Any]]] = {
     "graph": graph_dimension,

@@ -4,13 +4,13 @@ from typing import Any
 
 import msgspec
 
-from samplecomp.classes.concept_class import ConceptClass
+from samplecomp.core.concept_class import ConceptClass
+from samplecomp.core.schema import WrittenKind, WrittenRow, kind_to_json, table_from_json, table_to_json
+from samplecomp.core.scheme import Recipe, Scheme
+from samplecomp.core.table import TableScheme
 from samplecomp.reductions.goal import Goal
 from samplecomp.runtime.errors import InputError
 from samplecomp.schemes.constructions.catalogue import CONSTRUCTIONS
-from samplecomp.schemes.scheme import Recipe, Scheme
-from samplecomp.schemes.table import TableScheme
-from samplecomp.schemes.written import WrittenKind, WrittenRow, kind_to_json, table_from_json, table_to_json
 
 
 class _Scheme(msgspec.Struct, forbid_unknown_fields=True):

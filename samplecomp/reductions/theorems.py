@@ -5,7 +5,9 @@ from dataclasses import dataclass, replace
 from fractions import Fraction
 from typing import Literal
 
-from samplecomp.classes.concept_class import ConceptClass
+from samplecomp.core.concept_class import ConceptClass
+from samplecomp.core.kind import Kind
+from samplecomp.core.scheme import Scheme
 from samplecomp.reductions import codes
 from samplecomp.reductions.agnostic import Agnostic, require_agnostic
 from samplecomp.reductions.engine import Derived
@@ -22,8 +24,6 @@ from samplecomp.reductions.inflation import (
 )
 from samplecomp.reductions.saved import recipe_with
 from samplecomp.runtime.errors import InputError
-from samplecomp.schemes.kind import Kind
-from samplecomp.schemes.scheme import Scheme
 
 Setting = Literal["multiclass", "regression", "robust"]
 NEEDS = ("any", "proper", "majority", "stable")

@@ -1,14 +1,14 @@
 """The terminal views of `construct`, `constructions`, `compress` and `reconstruct`."""
 
-from samplecomp.classes.concept_class import ConceptClass
+from samplecomp.core.concept_class import ConceptClass
+from samplecomp.core.result import Result
+from samplecomp.core.scheme import Message, Predictor
+from samplecomp.core.table import TableScheme
 from samplecomp.reductions.agnostic import Agnostic
 from samplecomp.reductions.catalogue import measured
 from samplecomp.report.console import print_lines
 from samplecomp.report.phrases import aligned, counted, message_text
 from samplecomp.report.result import class_heading
-from samplecomp.schemes.scheme import Message, Predictor
-from samplecomp.schemes.table import TableScheme
-from samplecomp.solver.result import Result
 
 
 def print_constructions(summaries: dict[str, str]) -> None:

@@ -3,7 +3,8 @@
 from collections.abc import Iterator, Sequence
 
 from samplecomp.checking.bounds import part_of
-from samplecomp.checking.evidence import (
+from samplecomp.core.concept_class import ConceptClass
+from samplecomp.core.evidence import (
     Clash,
     Counting,
     Density,
@@ -14,11 +15,10 @@ from samplecomp.checking.evidence import (
     Weights,
     WeightTable,
 )
-from samplecomp.classes.concept_class import ConceptClass
+from samplecomp.core.kind import Kind
+from samplecomp.core.result import Result
+from samplecomp.core.table import TableScheme
 from samplecomp.report.phrases import braced, counted, span
-from samplecomp.schemes.kind import Kind
-from samplecomp.schemes.table import TableScheme
-from samplecomp.solver.result import Result
 
 _MOST_SHOWN_SAMPLES = 40
 

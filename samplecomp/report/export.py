@@ -3,13 +3,13 @@
 from collections.abc import Iterable
 from pathlib import Path
 
+from samplecomp.core.result import Result
+from samplecomp.core.scheme import Scheme
 from samplecomp.reductions.comparison import Comparison
 from samplecomp.report.comparison import comparison_table
 from samplecomp.report.listings import results_table, scheme_table
 from samplecomp.runtime.errors import InputError
 from samplecomp.runtime.files import PathLike, replacing
-from samplecomp.schemes.scheme import Scheme
-from samplecomp.solver.result import Result
 
 _FORMATS = {"tex": "latex", "csv": "csv", "md": "markdown", "html": "html"}
 

@@ -5,19 +5,19 @@ from dataclasses import replace
 
 import numpy as np
 
-from samplecomp.checking.evidence import Counting, Density, Evidence, Part, Refutation, Weights, WeightTable
-from samplecomp.classes.labels import Label
+from samplecomp.core.evidence import Counting, Density, Evidence, Part, Refutation, Weights, WeightTable
+from samplecomp.core.labels import Label
+from samplecomp.core.result import Result
+from samplecomp.core.samples import count_samples
+from samplecomp.core.scheme import Scheme
+from samplecomp.core.table import MOST_SAVED_ROWS, TableScheme
 from samplecomp.reductions.agnostic import Agnostic
 from samplecomp.report.explanation import is_scheme_only
 from samplecomp.report.phrases import message_text, span
 from samplecomp.report.tables import Cell, Table
 from samplecomp.runtime.bits import Array
 from samplecomp.runtime.errors import InputError, TooLargeError
-from samplecomp.schemes.samples import count_samples
-from samplecomp.schemes.scheme import Scheme
-from samplecomp.schemes.table import MOST_SAVED_ROWS, TableScheme
 from samplecomp.schemes.tabulate import ListingScheme, tabulate
-from samplecomp.solver.result import Result
 
 MOST_CELLS = 5_000_000
 _MOST_SAMPLES = 100_000

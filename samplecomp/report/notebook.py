@@ -5,9 +5,12 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import islice
 
-from samplecomp.classes.concept_class import ConceptClass
 from samplecomp.classes.graphical import GraphicalClass
-from samplecomp.classes.labels import UNDEFINED
+from samplecomp.core.concept_class import ConceptClass
+from samplecomp.core.labels import UNDEFINED
+from samplecomp.core.result import Result
+from samplecomp.core.scheme import Scheme
+from samplecomp.core.table import TableScheme
 from samplecomp.experiments.bench.analysis import contradictions
 from samplecomp.experiments.bench.records import Benchmark
 from samplecomp.experiments.search.findings import Findings
@@ -21,9 +24,6 @@ from samplecomp.report.listings import label_cell, scheme_table
 from samplecomp.report.phrases import class_summary, counted, perturbation_lines, shortened
 from samplecomp.report.search import census_table, conclusion, coverage_table, values_text
 from samplecomp.report.tables import Cell, Table
-from samplecomp.schemes.scheme import Scheme
-from samplecomp.schemes.table import TableScheme
-from samplecomp.solver.result import Result
 
 _MOST_ROWS = 24
 _MOST_REPORT_ROWS = 100

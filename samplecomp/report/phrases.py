@@ -2,8 +2,8 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 
-from samplecomp.classes.concept_class import ConceptClass
-from samplecomp.schemes.scheme import Message
+from samplecomp.core.concept_class import ConceptClass
+from samplecomp.core.scheme import Message
 
 _MOST_NAME_CHARACTERS = 40
 

@@ -4,15 +4,15 @@ from contextlib import suppress
 
 import numpy as np
 
-from samplecomp.classes.concept_class import ConceptClass
 from samplecomp.classes.dimensions import graph_dimension, vc_dimension
-from samplecomp.classes.labels import UNDEFINED
+from samplecomp.core.concept_class import ConceptClass
+from samplecomp.core.labels import UNDEFINED
+from samplecomp.core.result import Result
+from samplecomp.core.table import TableScheme
 from samplecomp.report.console import plain, print_lines
 from samplecomp.report.explanation import argument_lines, asked_answer, lower_reason, upper_reason, verdict
 from samplecomp.report.phrases import aligned, class_summary, message_text
 from samplecomp.runtime.errors import InputError
-from samplecomp.schemes.table import TableScheme
-from samplecomp.solver.result import Result
 
 _DIMENSION_SECONDS = 0.4
 _MOST_UNASKED_ROWS = 16

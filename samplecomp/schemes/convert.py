@@ -6,11 +6,11 @@ from dataclasses import replace
 
 import numpy as np
 
+from samplecomp.core.kind import Kind
+from samplecomp.core.table import Served, TableScheme
 from samplecomp.runtime.bits import Array
 from samplecomp.runtime.bitsets import label_columns
 from samplecomp.runtime.limits import checkpoint, require_memory
-from samplecomp.schemes.kind import Kind
-from samplecomp.schemes.table import Served, TableScheme
 
 
 def as_kind(scheme: TableScheme, kind: Kind) -> TableScheme | None:

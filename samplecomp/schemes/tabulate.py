@@ -8,13 +8,13 @@ from fractions import Fraction
 from itertools import chain, combinations, islice
 from typing import NoReturn
 
-from samplecomp.classes.concept_class import Example, Sample
-from samplecomp.classes.labels import UNDEFINED, Label
+from samplecomp.core.concept_class import Example, Sample
+from samplecomp.core.labels import UNDEFINED, Label
+from samplecomp.core.samples import all_samples, count_samples
+from samplecomp.core.scheme import Message, Predictor, Scheme
+from samplecomp.core.table import Row, TableScheme
 from samplecomp.runtime.errors import InputError, TooLargeError, VerificationError
 from samplecomp.runtime.limits import checkpoint, progress
-from samplecomp.schemes.samples import all_samples, count_samples
-from samplecomp.schemes.scheme import Message, Predictor, Scheme
-from samplecomp.schemes.table import Row, TableScheme
 
 MOST_ROWS = 2_000_000
 MOST_SAMPLES = 2_000_000

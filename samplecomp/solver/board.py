@@ -7,13 +7,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from samplecomp.checking.evidence import Clash, Evidence, SampleRef
-from samplecomp.classes.concept_class import first_occurrences
+from samplecomp.core.concept_class import first_occurrences
+from samplecomp.core.evidence import Clash, Evidence, SampleRef
+from samplecomp.core.scheme import Scheme
 from samplecomp.encodings.diagram import Diagram
 from samplecomp.encodings.messages import Messages
 from samplecomp.encodings.problem import Problem
 from samplecomp.runtime.bits import Array
-from samplecomp.schemes.scheme import Scheme
 from samplecomp.solver.group import Group
 from samplecomp.solver.symmetry import automorphisms
 

@@ -6,17 +6,17 @@ from itertools import count
 import numpy as np
 
 from samplecomp.backends.sat import Sat
-from samplecomp.checking.evidence import Clash, Evidence
 from samplecomp.checking.reference import reference_clauses
-from samplecomp.classes.concept_class import distinct_rows
+from samplecomp.core.concept_class import distinct_rows
+from samplecomp.core.evidence import Clash, Evidence
 from samplecomp.encodings.constraints import Constraints
 from samplecomp.runtime.bits import Array
 from samplecomp.runtime.errors import TooLargeError
 from samplecomp.runtime.limits import require_memory
 from samplecomp.solver.board import Attack, Board, Found
 from samplecomp.solver.certify import claim, proved, tight_clashes
-from samplecomp.solver.gaps import find_gaps
 from samplecomp.solver.group import Group
+from samplecomp.solver.unserved import find_unserved
 
 _EAGER_CLAUSES = 30_000
 _BYTES_PER_CLAUSE = 200
@@ -59,7 +59,7 @@ def cdcl_attack(
         truth = constraints.truth(np.array(sat.model()))
         if not complete:
             wanted = 30 + sum(map(len, pool)) // 10
-            gaps = yield from find_gaps(problem, messages, constraints.predictors(truth), 10 * wanted, rng)
+            gaps = yield from find_unserved(problem, messages, constraints.predictors(truth), 10 * wanted, rng)
             gaps = gaps if group is None else group.representatives(gaps)
             # Small samples have the fewest messages, so they say the most in the fewest clauses.
             samples = gaps[np.argsort((gaps >= 0).sum(axis=1), kind="stable")[:wanted]]

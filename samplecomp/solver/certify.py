@@ -6,14 +6,14 @@ import numpy as np
 from msgspec.structs import replace
 
 from samplecomp.backends.sat import find_proof
-from samplecomp.checking.evidence import Clash, Refutation
 from samplecomp.checking.reference import reference_clauses
-from samplecomp.classes.concept_class import ConceptClass
+from samplecomp.core.concept_class import ConceptClass
+from samplecomp.core.evidence import Clash, Refutation
+from samplecomp.core.kind import Kind
 from samplecomp.runtime.bits import Array
 from samplecomp.runtime.bitsets import members
 from samplecomp.runtime.errors import VerificationError
 from samplecomp.runtime.limits import progress
-from samplecomp.schemes.kind import Kind
 from samplecomp.solver.board import Board
 from samplecomp.solver.counting import tight_domains
 

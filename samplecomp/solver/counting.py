@@ -5,7 +5,7 @@ Both need the samples on one domain to exclude each other, which distinct ones d
 
 import numpy as np
 
-from samplecomp.checking.evidence import Counting, Density
+from samplecomp.core.evidence import Counting, Density
 from samplecomp.runtime.bits import Array, popcount
 from samplecomp.runtime.bitsets import members
 from samplecomp.runtime.jit import Kernel

@@ -2,7 +2,7 @@
 
 from samplecomp.backends.choice import Backend
 from samplecomp.backends.sat import SatBackend
-from samplecomp.checking.evidence import Unchecked
+from samplecomp.core.evidence import Unchecked
 from samplecomp.encodings.encoding import Encoding
 from samplecomp.solver.board import Attack, Board, Found
 from samplecomp.solver.certify import claim, proved

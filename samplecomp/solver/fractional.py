@@ -7,15 +7,15 @@ import numpy as np
 
 from samplecomp.backends.formula import Rows
 from samplecomp.backends.linear import optimum
-from samplecomp.checking.evidence import Weights
-from samplecomp.classes.concept_class import ConceptClass
+from samplecomp.core.concept_class import ConceptClass
+from samplecomp.core.evidence import Weights
+from samplecomp.core.kind import Kind
+from samplecomp.core.result import Result
 from samplecomp.encodings.problem import Problem
 from samplecomp.runtime.bits import Array
 from samplecomp.runtime.errors import OutOfTime, TooLargeError
 from samplecomp.runtime.limits import DEFAULT_TIME_LIMIT, checkpoint, within
-from samplecomp.schemes.kind import Kind
 from samplecomp.solver.board import Attack, Board
-from samplecomp.solver.result import Result
 from samplecomp.solver.standing import with_finding
 
 _MOST_PREDICTORS = 1 << 14

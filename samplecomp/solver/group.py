@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from samplecomp.classes.concept_class import distinct_rows
+from samplecomp.core.concept_class import distinct_rows
 from samplecomp.encodings.messages import Messages
 from samplecomp.encodings.problem import Problem
 from samplecomp.runtime.bits import Array

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Generator, Iterator
 from itertools import count, repeat
 
-from samplecomp.checking.evidence import Evidence
+from samplecomp.core.evidence import Evidence
 from samplecomp.solver.board import Attack, Board, Found
 from samplecomp.solver.cdcl import cdcl_attack
 from samplecomp.solver.group import Group

@@ -7,7 +7,7 @@ from fractions import Fraction
 
 import numpy as np
 
-from samplecomp.checking.evidence import Counting
+from samplecomp.core.evidence import Counting
 from samplecomp.encodings.messages import Messages
 from samplecomp.runtime.bits import Array
 from samplecomp.runtime.bitsets import members

@@ -5,10 +5,10 @@ from contextlib import closing
 from dataclasses import replace
 from functools import partial
 
+from samplecomp.core.result import Result
 from samplecomp.runtime.isolated import race
 from samplecomp.runtime.limits import progress
 from samplecomp.solver.board import Board
-from samplecomp.solver.result import Result
 from samplecomp.solver.standing import consistent, settled
 from samplecomp.solver.strategy import Aim, narrow
 

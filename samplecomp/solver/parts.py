@@ -7,17 +7,17 @@ from itertools import chain, count
 import numpy as np
 
 from samplecomp.checking.bounds import part_of
-from samplecomp.checking.evidence import Part, Unchecked
-from samplecomp.classes.concept_class import first_occurrences
+from samplecomp.core.concept_class import first_occurrences
+from samplecomp.core.evidence import Part, Unchecked
+from samplecomp.core.result import Result
+from samplecomp.core.table import TableScheme
 from samplecomp.encodings.problem import Problem
 from samplecomp.runtime.bitsets import members
 from samplecomp.schemes.constructions.merging import lift_scheme, merge_equivalent_points
 from samplecomp.schemes.constructions.product import independent_parts, product_scheme
-from samplecomp.schemes.table import TableScheme
 from samplecomp.solver.board import Attack, Board, Found
 from samplecomp.solver.counting import samples_inside
 from samplecomp.solver.matching import grown_domains
-from samplecomp.solver.result import Result
 
 Narrow = Callable[[Board, Result], Iterator[float | Result]]
 

@@ -5,10 +5,10 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from itertools import count
 
+from samplecomp.core.result import Result
 from samplecomp.runtime.errors import TooLargeError
 from samplecomp.runtime.limits import checkpoint, progress
 from samplecomp.solver.board import Attack
-from samplecomp.solver.result import Result
 from samplecomp.solver.standing import settled, with_finding
 
 

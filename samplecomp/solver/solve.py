@@ -7,16 +7,16 @@ from dataclasses import replace
 
 from samplecomp.backends.choice import Backend, get_backend
 from samplecomp.checking.schemes import verify_table
-from samplecomp.classes.concept_class import ConceptClass
+from samplecomp.core.concept_class import ConceptClass
+from samplecomp.core.kind import Kind
+from samplecomp.core.result import Interrupted, Result
 from samplecomp.encodings.problem import Problem
 from samplecomp.runtime import limits
 from samplecomp.runtime.errors import InputError, OutOfTime, TooLargeError
 from samplecomp.schemes.constructions.starting import starting_schemes
-from samplecomp.schemes.kind import Kind
 from samplecomp.schemes.tabulate import tabulate
 from samplecomp.solver.board import Board, Found
 from samplecomp.solver.parallel import narrow_in_parallel
-from samplecomp.solver.result import Interrupted, Result
 from samplecomp.solver.standing import with_finding
 from samplecomp.solver.strategy import narrow
 from samplecomp.solver.symmetry import named_group

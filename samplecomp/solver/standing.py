@@ -3,12 +3,12 @@
 from dataclasses import replace
 
 from samplecomp.checking.bounds import verify_evidence
-from samplecomp.checking.evidence import Evidence, Unchecked
 from samplecomp.checking.schemes import verify_table
+from samplecomp.core.evidence import Evidence, Unchecked
+from samplecomp.core.result import Result
+from samplecomp.core.table import TableScheme
 from samplecomp.runtime.errors import VerificationError
-from samplecomp.schemes.table import TableScheme
 from samplecomp.solver.board import Found
-from samplecomp.solver.result import Result
 
 
 def improves(result: Result, finding: Found | Evidence) -> bool:

@@ -9,6 +9,7 @@ from functools import partial
 from typing import Literal, NamedTuple
 
 from samplecomp.backends.choice import Backend
+from samplecomp.core.result import Result
 from samplecomp.schemes.constructions.starting import starting_schemes
 from samplecomp.solver.board import MOST_SEARCHED_POINTS, Attack, Board, Found
 from samplecomp.solver.cdcl import cdcl_attack, symmetry_breaking_attack
@@ -20,7 +21,6 @@ from samplecomp.solver.local.attacks import MOST_LISTED_SAMPLES, local_attack
 from samplecomp.solver.matching import matching_attack
 from samplecomp.solver.parts import merged_attack, product_attack, restriction_attack
 from samplecomp.solver.portfolio import Plan, Portfolio
-from samplecomp.solver.result import Result
 from samplecomp.solver.standing import settled, with_finding
 from samplecomp.solver.weight_table import weight_table_attack
 

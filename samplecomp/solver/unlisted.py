@@ -4,12 +4,12 @@ import math
 from bisect import bisect_left
 from collections.abc import Iterator
 
-from samplecomp.checking.evidence import Unchecked
 from samplecomp.classes.graphical import GraphicalClass
+from samplecomp.core.evidence import Unchecked
+from samplecomp.core.result import Result
 from samplecomp.runtime.limits import checkpoint
 from samplecomp.schemes.constructions.starting import starting_schemes
 from samplecomp.solver.board import Found
-from samplecomp.solver.result import Result
 from samplecomp.solver.standing import with_finding
 
 

@@ -10,7 +10,7 @@ import zlib
 
 import numpy as np
 
-from samplecomp.checking.evidence import WeightTable
+from samplecomp.core.evidence import WeightTable
 from samplecomp.runtime.bits import Array
 from samplecomp.runtime.limits import checkpoint, require_memory
 from samplecomp.solver.board import Attack, Board

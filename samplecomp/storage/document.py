@@ -6,17 +6,17 @@ from typing import Any
 
 import msgspec
 
-from samplecomp.checking.evidence import Evidence, Unchecked
-from samplecomp.classes.concept_class import ConceptClass
 from samplecomp.classes.files.json_format import class_from_json, class_to_json
 from samplecomp.classes.graphical import GraphicalClass, parse_ugm
+from samplecomp.core.concept_class import ConceptClass
+from samplecomp.core.evidence import Evidence, Unchecked
+from samplecomp.core.kind import Kind
+from samplecomp.core.result import Result
+from samplecomp.core.schema import WrittenKind, WrittenRow, kind_to_json, table_from_json, table_to_json
+from samplecomp.core.scheme import Recipe, Scheme
+from samplecomp.core.table import TableScheme
 from samplecomp.reductions.catalogue import rebuild
 from samplecomp.runtime.errors import InputError, VerificationError
-from samplecomp.schemes.kind import Kind
-from samplecomp.schemes.scheme import Recipe, Scheme
-from samplecomp.schemes.table import TableScheme
-from samplecomp.schemes.written import WrittenKind, WrittenRow, kind_to_json, table_from_json, table_to_json
-from samplecomp.solver.result import Result
 from samplecomp.solver.standing import consistent
 
 FORMAT = 1

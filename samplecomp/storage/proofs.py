@@ -3,12 +3,12 @@
 from pathlib import Path
 
 from samplecomp.checking.bounds import part_of, proof_text
-from samplecomp.checking.evidence import Part, Refutation
 from samplecomp.checking.reference import reference_clauses
+from samplecomp.core.evidence import Part, Refutation
+from samplecomp.core.result import Result
 from samplecomp.encodings.exchange import dimacs_lines, write_lines
 from samplecomp.runtime.errors import InputError
 from samplecomp.runtime.files import PathLike, require_writable
-from samplecomp.solver.result import Result
 
 
 def export_proof(result: Result, stem: PathLike) -> tuple[Path, Path]:

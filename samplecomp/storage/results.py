@@ -8,14 +8,14 @@ from pathlib import Path
 import msgspec
 
 from samplecomp.checking.bounds import verify_evidence
-from samplecomp.checking.evidence import Unchecked
 from samplecomp.classes.files.json_format import decode_json
+from samplecomp.core.evidence import Unchecked
+from samplecomp.core.result import Result
+from samplecomp.core.table import TableScheme
 from samplecomp.reductions.catalogue import verify_scheme
 from samplecomp.runtime.errors import InputError, TooLargeError, VerificationError
 from samplecomp.runtime.files import PathLike, mark_input, replacing
 from samplecomp.runtime.limits import progress, within
-from samplecomp.schemes.table import TableScheme
-from samplecomp.solver.result import Result
 from samplecomp.solver.standing import consistent
 from samplecomp.storage.document import from_document, to_document
 

@@ -8,9 +8,9 @@ import pytest
 
 from samplecomp import OutOfTime
 from samplecomp.backends.choice import get_backend
-from samplecomp.backends.drat import proof_fault
 from samplecomp.backends.formula import Formula
 from samplecomp.backends.sat import find_proof, solver_names
+from samplecomp.checking.drat import proof_fault
 from samplecomp.runtime.limits import within
 
 

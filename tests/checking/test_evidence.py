@@ -12,8 +12,8 @@ from small_cases import SETTINGS, Case, cube, random_cases, rows_of
 
 from samplecomp import Kind, VerificationError, load
 from samplecomp.checking.bounds import part_of
-from samplecomp.checking.evidence import Clash, Counting, Density, Part, Refutation, SampleRef, Unchecked, Weights
 from samplecomp.checking.reference import reference_clauses
+from samplecomp.core.evidence import Clash, Counting, Density, Part, Refutation, SampleRef, Unchecked, Weights
 
 SQUARE = Clash((0, 1), (0, 1, 2, 3))
 WHOLE_CUBE = Clash((0, 1, 2), tuple(range(8)))

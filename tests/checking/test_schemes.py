@@ -9,7 +9,7 @@ from small_cases import SETTINGS, Case, random_cases, rows_of
 
 from samplecomp import Kind, Result, VerificationError, solve, verify
 from samplecomp.checking import coverage
-from samplecomp.classes.labels import label_to_json
+from samplecomp.core.labels import label_to_json
 from samplecomp.storage.document import from_document, to_document
 
 

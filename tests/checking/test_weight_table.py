@@ -7,7 +7,7 @@ import pytest
 
 from samplecomp import ConceptClass, Kind, VerificationError, load, solve, verify
 from samplecomp.checking.bounds import verify_evidence
-from samplecomp.checking.evidence import WeightTable
+from samplecomp.core.evidence import WeightTable
 
 
 def evidence(size, weights, servable):

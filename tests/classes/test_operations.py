@@ -5,10 +5,10 @@ import numpy as np
 import pandas
 import pytest
 
-from samplecomp.classes.concept_class import ConceptClass
 from samplecomp.classes.load import load
 from samplecomp.classes.operations import dual, flip, permute, product, restrict, subclass
 from samplecomp.classes.perturbations import robust, robust_on_graph
+from samplecomp.core.concept_class import ConceptClass
 from samplecomp.runtime.errors import InputError
 
 PARTIAL = ConceptClass.from_rows(["01*", "110", "0*0"], point_names="abc")

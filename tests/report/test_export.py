@@ -10,7 +10,7 @@ from shown import NAMES, ODD, ODD_SCHEME, long_scheme, read_html
 
 import samplecomp
 from samplecomp import ConceptClass, InputError, Kind, Result, load
-from samplecomp.checking.evidence import Unchecked
+from samplecomp.core.evidence import Unchecked
 from samplecomp.report.export import export
 
 

@@ -1,7 +1,7 @@
 from shown import ODD_SCHEME
 
 from samplecomp import Kind, Result, explain, load
-from samplecomp.checking.evidence import Clash, Counting, Density, Part, Refutation, SampleRef, Weights
+from samplecomp.core.evidence import Clash, Counting, Density, Part, Refutation, SampleRef, Weights
 from samplecomp.report.explanation import lower_reason
 from samplecomp.report.result import print_result
 

@@ -6,13 +6,13 @@ import pytest
 from scheme_definitions import SETTINGS, check, small_class, subsets
 
 from samplecomp.checking.schemes import verify_table
-from samplecomp.classes.concept_class import ConceptClass
 from samplecomp.classes.operations import restrict
+from samplecomp.core.concept_class import ConceptClass
+from samplecomp.core.kind import Kind
 from samplecomp.runtime.errors import InputError
 from samplecomp.schemes.constructions.merging import lift_scheme, merge_equivalent_points
 from samplecomp.schemes.constructions.product import independent_parts, product_scheme
 from samplecomp.schemes.constructions.starting import starting_schemes
-from samplecomp.schemes.kind import Kind
 
 PLAIN = [setting for setting in SETTINGS if "robust" not in setting]
 KINDS = [

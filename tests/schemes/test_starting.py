@@ -6,14 +6,14 @@ import pytest
 from scheme_definitions import SETTINGS, check, small_class
 
 from samplecomp.checking.schemes import verify_table
-from samplecomp.classes.concept_class import ConceptClass
 from samplecomp.classes.graphical import GraphicalClass
+from samplecomp.core.concept_class import ConceptClass
+from samplecomp.core.kind import Kind
+from samplecomp.core.table import TableScheme
 from samplecomp.runtime.errors import TooLargeError
 from samplecomp.schemes.constructions import starting
 from samplecomp.schemes.constructions.catalogue import CONSTRUCTIONS
 from samplecomp.schemes.constructions.starting import starting_schemes
-from samplecomp.schemes.kind import Kind
-from samplecomp.schemes.table import TableScheme
 
 SIDE_INFORMATION = [{}, {"bits": 1}, {"bits": 12}, {"count_bits": True}, {"ordered": True}]
 

@@ -4,13 +4,13 @@ import pytest
 from scheme_definitions import SETTINGS, check, samples_of, small_class
 
 from samplecomp.checking.schemes import verify_table
-from samplecomp.classes.concept_class import ConceptClass
+from samplecomp.core.concept_class import ConceptClass
+from samplecomp.core.kind import Kind
+from samplecomp.core.samples import all_samples, count_samples
+from samplecomp.core.scheme import Message, Scheme
 from samplecomp.runtime.errors import TooLargeError, VerificationError
 from samplecomp.schemes.constructions.catalogue import CONSTRUCTIONS
 from samplecomp.schemes.convert import as_kind
-from samplecomp.schemes.kind import Kind
-from samplecomp.schemes.samples import all_samples, count_samples
-from samplecomp.schemes.scheme import Message, Scheme
 from samplecomp.schemes.tabulate import tabulate, tabulate_by_messages
 
 SQUARE = ConceptClass.from_rows(["00", "01", "10", "11"])

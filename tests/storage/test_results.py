@@ -11,8 +11,8 @@ from pysat.formula import CNF
 from small_cases import Case
 
 from samplecomp import InputError, Kind, VerificationError, export_proof, load, open_result, save, solve, verify
-from samplecomp.backends.drat import proof_fault
-from samplecomp.checking.evidence import Evidence
+from samplecomp.checking.drat import proof_fault
+from samplecomp.core.evidence import Evidence
 from samplecomp.storage.document import from_document, to_document
 
 FOLDER = Path(__file__).parent / "format-1"

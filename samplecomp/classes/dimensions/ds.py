@@ -2,9 +2,9 @@
 
 from collections import Counter
 
-from samplecomp.classes.concept_class import ConceptClass
 from samplecomp.classes.dimensions.interval import Dimension, listed_in_time, narrow
 from samplecomp.classes.dimensions.vc import graph_dimension, natarajan_dimension, vc_dimension
+from samplecomp.core.concept_class import ConceptClass
 from samplecomp.runtime.limits import checkpoint, within, within_share
 
 

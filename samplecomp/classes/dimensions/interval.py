@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Generic, TypeVar
 
-from samplecomp.classes.concept_class import ConceptClass
+from samplecomp.core.concept_class import ConceptClass
 from samplecomp.runtime.errors import OutOfTime
 from samplecomp.runtime.limits import until_stopped, within_share
 

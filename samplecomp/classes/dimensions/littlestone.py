@@ -2,9 +2,9 @@
 
 from typing import NamedTuple
 
-from samplecomp.classes.concept_class import ConceptClass
 from samplecomp.classes.dimensions.interval import Dimension, listed_in_time, narrow
-from samplecomp.classes.labels import Label
+from samplecomp.core.concept_class import ConceptClass
+from samplecomp.core.labels import Label
 from samplecomp.runtime.bitsets import Column, floor_log2, label_columns
 from samplecomp.runtime.limits import checkpoint, until_stopped, within
 

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from samplecomp.classes.concept_class import ConceptClass, distinct_rows
+from samplecomp.core.concept_class import ConceptClass, distinct_rows
 from samplecomp.runtime.bits import Array
 from samplecomp.runtime.bitsets import pack
 from samplecomp.runtime.limits import checkpoint, require_memory, until_stopped, within_share

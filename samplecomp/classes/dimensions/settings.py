@@ -1,6 +1,6 @@
 """Refusals for classes on which a notion is not defined."""
 
-from samplecomp.classes.concept_class import ConceptClass
+from samplecomp.core.concept_class import ConceptClass
 from samplecomp.runtime.errors import InputError
 
 

@@ -2,8 +2,8 @@
 
 from math import comb
 
-from samplecomp.classes.concept_class import ConceptClass
 from samplecomp.classes.dimensions.settings import require_binary, require_total
+from samplecomp.core.concept_class import ConceptClass
 from samplecomp.runtime.bitsets import Column, label_columns, members, pack
 from samplecomp.runtime.limits import checkpoint, within
 

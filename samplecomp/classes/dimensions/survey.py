@@ -5,14 +5,14 @@ from dataclasses import replace
 from fractions import Fraction
 from typing import Any
 
-from samplecomp.classes.concept_class import ConceptClass
 from samplecomp.classes.dimensions import structure, vc
 from samplecomp.classes.dimensions.ds import ds_dimension
 from samplecomp.classes.dimensions.interval import Dimension
 from samplecomp.classes.dimensions.littlestone import littlestone_dimension
 from samplecomp.classes.dimensions.star import star_number
 from samplecomp.classes.dimensions.teaching import recursive_teaching_dimension, teaching_dimension
-from samplecomp.classes.labels import Label, label_to_json, to_label
+from samplecomp.core.concept_class import ConceptClass
+from samplecomp.core.labels import Label, label_to_json, to_label
 from samplecomp.runtime.errors import InputError
 from samplecomp.runtime.limits import DEFAULT_TIME_LIMIT, progress, seconds_left, until_stopped, within, within_share
 

@@ -7,11 +7,11 @@ from itertools import accumulate, combinations
 from operator import or_
 from typing import Any, cast
 
-from samplecomp.classes.concept_class import ConceptClass, Example
 from samplecomp.classes.dimensions.interval import Dimension, listed_in_time
 from samplecomp.classes.dimensions.settings import require_binary, require_numeric
 from samplecomp.classes.dimensions.shattering import Name, Split, largest_shattered
-from samplecomp.classes.labels import Label, to_label, to_number
+from samplecomp.core.concept_class import ConceptClass, Example
+from samplecomp.core.labels import Label, to_label, to_number
 from samplecomp.runtime.bitsets import Column
 from samplecomp.runtime.errors import InputError
 from samplecomp.runtime.limits import within

@@ -6,7 +6,7 @@ import math
 import numpy as np
 
 from samplecomp.classes.building import MOST_CONCEPTS, binary_digits, capped_power, require_size, sorted_rows, whole
-from samplecomp.classes.concept_class import ConceptClass
+from samplecomp.core.concept_class import ConceptClass
 from samplecomp.runtime.bits import Array
 from samplecomp.runtime.limits import checkpoint
 

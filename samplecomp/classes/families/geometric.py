@@ -7,9 +7,9 @@ from fractions import Fraction
 import numpy as np
 
 from samplecomp.classes.building import require_size, sorted_rows, whole
-from samplecomp.classes.concept_class import ConceptClass
 from samplecomp.classes.families.seeded import generator
-from samplecomp.classes.labels import to_number
+from samplecomp.core.concept_class import ConceptClass
+from samplecomp.core.labels import to_number
 from samplecomp.runtime.errors import InputError, TooLargeError
 from samplecomp.runtime.limits import checkpoint
 

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from samplecomp.classes.building import own_names, require_size, sorted_rows, whole
-from samplecomp.classes.concept_class import ConceptClass
+from samplecomp.core.concept_class import ConceptClass
 from samplecomp.runtime.bits import Array
 from samplecomp.runtime.errors import InputError, TooLargeError
 from samplecomp.runtime.limits import checkpoint

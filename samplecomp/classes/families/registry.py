@@ -9,11 +9,11 @@ from typing import Any
 
 from samplecomp.classes import families
 from samplecomp.classes.arguments import integer, split_arguments, unquoted
-from samplecomp.classes.concept_class import ConceptClass
 from samplecomp.classes.families.geometric import require_few_points
 from samplecomp.classes.files.graphs import load_graph
 from samplecomp.classes.files.points import read_points
 from samplecomp.classes.files.reading import Reading, is_file, leading_file
+from samplecomp.core.concept_class import ConceptClass
 from samplecomp.runtime.errors import InputError
 
 Builder = Callable[[str, Reading], ConceptClass]

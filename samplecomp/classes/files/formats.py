@@ -9,7 +9,6 @@ from tokenize import TokenError
 import numpy as np
 
 from samplecomp.classes.building import from_array
-from samplecomp.classes.concept_class import ConceptClass
 from samplecomp.classes.files.cells import Cells
 from samplecomp.classes.files.contexts import parse_context
 from samplecomp.classes.files.graphs import GRAPH_SUFFIXES
@@ -17,6 +16,7 @@ from samplecomp.classes.files.json_format import parse_json
 from samplecomp.classes.files.reading import Reading, note, read_bytes, read_text, require_few_cells
 from samplecomp.classes.files.set_systems import parse_sets
 from samplecomp.classes.files.tables import class_from_cells, parse_table
+from samplecomp.core.concept_class import ConceptClass
 from samplecomp.runtime.errors import InputError
 from samplecomp.runtime.files import mark_input
 

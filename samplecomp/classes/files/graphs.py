@@ -9,7 +9,7 @@ from samplecomp.classes.families.graphs import require_few_vertices
 from samplecomp.classes.files.cell_labels import is_word
 from samplecomp.classes.files.cells import Cells, content_lines, split_cells
 from samplecomp.classes.files.reading import Reading, is_file, read_text
-from samplecomp.classes.labels import to_label
+from samplecomp.core.labels import to_label
 from samplecomp.runtime.errors import InputError, TooLargeError
 
 GRAPH_SUFFIXES = (".g6", ".graph6", ".edges", ".edgelist")

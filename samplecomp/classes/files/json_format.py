@@ -8,10 +8,10 @@ import msgspec
 import numpy as np
 
 from samplecomp.classes.building import require_size, table_over
-from samplecomp.classes.concept_class import ConceptClass
 from samplecomp.classes.files.reading import require_few_cells
-from samplecomp.classes.labels import UNDEFINED, label_order, label_to_json, to_label
 from samplecomp.classes.perturbations import MOST_PERTURBATIONS
+from samplecomp.core.concept_class import ConceptClass
+from samplecomp.core.labels import UNDEFINED, label_order, label_to_json, to_label
 from samplecomp.runtime.errors import InputError, TooLargeError
 from samplecomp.runtime.limits import require_memory
 

@@ -5,7 +5,7 @@ from samplecomp.classes.files.cell_labels import read_labels
 from samplecomp.classes.files.cells import split_cells
 from samplecomp.classes.files.layout import find_layout
 from samplecomp.classes.files.reading import Reading, read_text
-from samplecomp.classes.labels import Label
+from samplecomp.core.labels import Label
 from samplecomp.runtime.errors import InputError
 
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from samplecomp.classes.building import MOST_CONCEPTS, MOST_POINTS
-from samplecomp.classes.labels import Label
+from samplecomp.core.labels import Label
 from samplecomp.runtime.errors import InputError, TooLargeError
 from samplecomp.runtime.files import mark_input
 

@@ -8,12 +8,12 @@ from typing import cast
 import numpy as np
 
 from samplecomp.classes.building import from_codes, own_names, require_size
-from samplecomp.classes.concept_class import ConceptClass
 from samplecomp.classes.files.cell_labels import read_labels
 from samplecomp.classes.files.cells import Cells, content_lines, is_prose, split_cells
 from samplecomp.classes.files.json_format import class_from_json, class_to_json, decode_json
 from samplecomp.classes.files.layout import find_layout
 from samplecomp.classes.files.reading import Reading, note
+from samplecomp.core.concept_class import ConceptClass
 from samplecomp.runtime.errors import InputError
 
 EXTRAS = "# samplecomp:"

@@ -7,12 +7,12 @@ from typing import Any
 
 import numpy as np
 
-from samplecomp.classes.concept_class import ConceptClass, Example, Sample
 from samplecomp.classes.graphical.distributions import Distributions, inducing
 from samplecomp.classes.graphical.enumeration import can_list, list_concepts
 from samplecomp.classes.graphical.model import Binomial, GraphicalModel, ValueCounts
 from samplecomp.classes.graphical.separator import separable
-from samplecomp.classes.labels import to_label
+from samplecomp.core.concept_class import ConceptClass, Example, Sample
+from samplecomp.core.labels import to_label
 from samplecomp.runtime.bits import Array
 from samplecomp.runtime.errors import InputError, TooLargeError
 

@@ -19,9 +19,9 @@ def compress(
 ) -> None:
     """Compress a sample with a saved scheme."""
     from samplecomp.classes.files.samples import read_sample
+    from samplecomp.core.schema import message_to_json
     from samplecomp.report.console import print_json
     from samplecomp.report.construction import print_message
-    from samplecomp.schemes.written import message_to_json
     from samplecomp.storage.schemes import saved_scheme
 
     scheme = saved_scheme(result)
@@ -40,7 +40,7 @@ def compress(
 @app.command()
 def reconstruct(result: ResultFile, message: Sent, json: Json = False) -> None:
     """Turn a message back into a predictor with a saved scheme."""
-    from samplecomp.classes.labels import label_to_json
+    from samplecomp.core.labels import label_to_json
     from samplecomp.report.console import print_json
     from samplecomp.report.construction import print_predictor
     from samplecomp.storage.schemes import read_message, saved_scheme

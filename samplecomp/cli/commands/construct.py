@@ -48,11 +48,11 @@ def construct(
         require_writable(out)
     with within(time_limit):
         from samplecomp.classes.files.writing import save_class
+        from samplecomp.core.scheme import Scheme
         from samplecomp.reductions.construct import construct, constructions
         from samplecomp.reductions.theorems import NEEDS, inflate
         from samplecomp.report.console import print_json, showing_progress
         from samplecomp.report.construction import print_construction
-        from samplecomp.schemes.scheme import Scheme
         from samplecomp.storage.document import to_document
         from samplecomp.storage.results import save
         from samplecomp.storage.schemes import saved_scheme

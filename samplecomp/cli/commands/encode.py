@@ -12,7 +12,7 @@ from samplecomp.runtime.files import mark_input, require_writable
 from samplecomp.runtime.limits import DEFAULT_TIME_LIMIT, within
 
 if TYPE_CHECKING:
-    from samplecomp.schemes.kind import Kind
+    from samplecomp.core.kind import Kind
 
 Size = Annotated[int, typer.Option(min=0, metavar="K", help="The size of the scheme.", show_default=False)]
 
@@ -61,10 +61,10 @@ def decode(
     json: Json = False,
 ) -> None:
     """Turn an outside solver's model into a verified scheme. Give the class, kind and size as for encode."""
+    from samplecomp.core.result import Result
     from samplecomp.encodings import Encoding, read_model
     from samplecomp.report.console import print_json, showing_progress
     from samplecomp.report.result import print_result
-    from samplecomp.solver.result import Result
     from samplecomp.storage.document import to_document
     from samplecomp.storage.results import save
 

@@ -15,8 +15,8 @@ from samplecomp.runtime.files import require_writable, unused_name
 from samplecomp.runtime.limits import DEFAULT_TIME_LIMIT, within
 
 if TYPE_CHECKING:
-    from samplecomp.schemes.kind import Kind
-    from samplecomp.solver.result import Result
+    from samplecomp.core.kind import Kind
+    from samplecomp.core.result import Result
 
 Size = Annotated[int | None, typer.Option(min=0, metavar="K", help="Stop once it is known whether K is enough.")]
 Backend = Annotated[str, typer.Option(metavar="NAME", help="auto, sat, cpsat, mip, or a solver of python-sat.")]
@@ -91,10 +91,10 @@ def _run(
         require_writable(out, in_place=in_place)
     interrupted = False
     with within(time_limit):
+        from samplecomp.core.result import Interrupted
         from samplecomp.report.console import plain, print_json, showing_progress
         from samplecomp.report.result import print_result
-        from samplecomp.solver.cores import with_fewer_samples
-        from samplecomp.solver.result import Interrupted
+        from samplecomp.solver.fewer_samples import with_fewer_samples
         from samplecomp.storage.document import to_document
         from samplecomp.storage.results import save
 

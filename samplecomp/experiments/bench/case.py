@@ -9,10 +9,10 @@ from typing import Self
 import numpy as np
 
 from samplecomp.classes import operations
-from samplecomp.classes.concept_class import ConceptClass
 from samplecomp.classes.families.seeded import generator
 from samplecomp.classes.graphical import GraphicalClass
-from samplecomp.schemes.kind import Kind
+from samplecomp.core.concept_class import ConceptClass
+from samplecomp.core.kind import Kind
 
 _ABSOLUTE_FOLDER = re.compile(r"(?<![\w.])/(?:[^/,()\n]+/)+")
 

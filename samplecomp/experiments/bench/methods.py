@@ -9,17 +9,17 @@ from functools import cache, partial
 from pathlib import Path
 from typing import Any
 
-from samplecomp.classes.concept_class import ConceptClass
 from samplecomp.classes.dimensions import vc_dimension
 from samplecomp.classes.load import load
+from samplecomp.core.concept_class import ConceptClass
+from samplecomp.core.kind import Kind
+from samplecomp.core.result import Result
 from samplecomp.experiments import textbook
 from samplecomp.experiments.bench.case import Case
 from samplecomp.experiments.bench.timing import UNTIMED_SECONDS, timed
 from samplecomp.reductions.reduce import reduce
 from samplecomp.runtime.errors import InputError, OutOfTime, TooLargeError
 from samplecomp.runtime.limits import within
-from samplecomp.schemes.kind import Kind
-from samplecomp.solver.result import Result
 from samplecomp.solver.solve import solve
 from samplecomp.storage.results import save
 

@@ -7,9 +7,9 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from samplecomp.classes.concept_class import ConceptClass
 from samplecomp.classes.files.reading import is_file
 from samplecomp.classes.load import load
+from samplecomp.core.concept_class import ConceptClass
 from samplecomp.experiments.bench import suite_file
 from samplecomp.experiments.bench.case import Case, Subject, without_folders
 from samplecomp.experiments.bench.methods import METHODS

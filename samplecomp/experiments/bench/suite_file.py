@@ -10,8 +10,8 @@ from typing import Annotated, Any, TypeVar
 import msgspec
 
 from samplecomp.classes.files.reading import read_bytes
+from samplecomp.core.kind import Kind
 from samplecomp.runtime.errors import InputError, TooLargeError
-from samplecomp.schemes.kind import Kind
 
 FORMAT = 1
 MOST_JOBS = 100_000

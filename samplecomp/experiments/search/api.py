@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from samplecomp.classes.concept_class import ConceptClass
+from samplecomp.core.concept_class import ConceptClass
 from samplecomp.experiments.jobs import Journal
 from samplecomp.experiments.search.claims.claim import Claim
 from samplecomp.experiments.search.claims.parser import parse_claim

@@ -4,13 +4,13 @@ from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 from typing import Any
 
-from samplecomp.classes.concept_class import ConceptClass
 from samplecomp.classes.files.json_format import class_from_json, class_to_json
+from samplecomp.core.concept_class import ConceptClass
+from samplecomp.core.result import Result
 from samplecomp.experiments.search.memory import Fact
 from samplecomp.experiments.search.records import ClassDocument, Count, Find, Piece, Record, Stage, Value
 from samplecomp.runtime.errors import VerificationError
 from samplecomp.runtime.notebook import ShownInNotebooks
-from samplecomp.solver.result import Result
 from samplecomp.storage.document import from_document
 
 FORMAT = 1

@@ -5,8 +5,8 @@ from functools import partial
 from numbers import Number
 from types import CodeType
 
+from samplecomp.core.kind import Kind
 from samplecomp.experiments.search.spaces.canonical import digest
-from samplecomp.schemes.kind import Kind
 
 
 def function_digest(function: object) -> str:

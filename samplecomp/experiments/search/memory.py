@@ -12,6 +12,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from samplecomp.core.kind import Kind
 from samplecomp.experiments.search.claims.claim import Question
 from samplecomp.experiments.search.claims.judging import Case
 from samplecomp.experiments.search.claims.quantities import size
@@ -20,7 +21,6 @@ from samplecomp.experiments.search.spaces.listing import to_members, to_word
 from samplecomp.experiments.search.spaces.universe import Universe, group
 from samplecomp.runtime.bits import Array
 from samplecomp.runtime.limits import checkpoint
-from samplecomp.schemes.kind import Kind
 
 YES, NO, OPEN = 1, 0, -1
 _MOST_BLOCKS = 200_000

@@ -4,8 +4,8 @@ import math
 from collections.abc import Container
 from contextlib import suppress
 
-from samplecomp.classes.concept_class import ConceptClass
 from samplecomp.classes.files.json_format import class_to_json
+from samplecomp.core.concept_class import ConceptClass
 from samplecomp.experiments.search.claims.claim import Claim, Question
 from samplecomp.experiments.search.claims.intervals import Interval
 from samplecomp.experiments.search.claims.judging import Case

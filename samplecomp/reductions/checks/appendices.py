@@ -6,7 +6,6 @@ from collections.abc import Iterable, Iterator
 from itertools import combinations, count, permutations
 
 from samplecomp.checking.definitions import require
-from samplecomp.classes.concept_class import ConceptClass
 from samplecomp.classes.dimensions import (
     graph_dimension,
     littlestone_dimension,
@@ -15,15 +14,16 @@ from samplecomp.classes.dimensions import (
     vc_dimension,
 )
 from samplecomp.classes.families.combinatorial import thresholds, tree
+from samplecomp.core.concept_class import ConceptClass
+from samplecomp.core.kind import Kind
+from samplecomp.core.samples import all_samples
+from samplecomp.core.scheme import Recipe
 from samplecomp.reductions.catalogue import run_on_samples
 from samplecomp.reductions.checks import pools, printed
 from samplecomp.reductions.checks.derived import on, solved
 from samplecomp.reductions.checks.statement import Expected, Finding, Statement
 from samplecomp.reductions.saved import build_construction
 from samplecomp.schemes.constructions.twin import one_inclusion_predictor, twin_class
-from samplecomp.schemes.kind import Kind
-from samplecomp.schemes.samples import all_samples
-from samplecomp.schemes.scheme import Recipe
 
 _SHIFTED = [row[i:] + row[:i] for row in ("011*1**", "001**0*") for i in range(7)]
 _SEVEN_POINTS = ["0000000", "1111111", *_SHIFTED]

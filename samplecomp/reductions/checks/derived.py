@@ -8,8 +8,11 @@ from fractions import Fraction
 from itertools import cycle
 
 from samplecomp.checking.definitions import require
-from samplecomp.classes.concept_class import ConceptClass, Example
-from samplecomp.classes.labels import Label
+from samplecomp.core.concept_class import ConceptClass, Example
+from samplecomp.core.kind import Kind
+from samplecomp.core.labels import Label
+from samplecomp.core.result import Result
+from samplecomp.core.scheme import Predictor, Recipe, Scheme
 from samplecomp.reductions.agnostic import Agnostic
 from samplecomp.reductions.catalogue import measured, run_on_samples
 from samplecomp.reductions.checks.pools import described, written
@@ -18,10 +21,7 @@ from samplecomp.reductions.goal import Goal
 from samplecomp.reductions.saved import build_construction
 from samplecomp.reductions.theorems import THEOREMS, binary_kind
 from samplecomp.runtime.errors import InputError, VerificationError
-from samplecomp.schemes.kind import Kind
-from samplecomp.schemes.scheme import Predictor, Recipe, Scheme
 from samplecomp.schemes.tabulate import tabulate_by_samples
-from samplecomp.solver.result import Result
 from samplecomp.solver.solve import solve
 
 Formula = Callable[[str, int, int, int], int]

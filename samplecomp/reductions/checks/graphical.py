@@ -6,18 +6,18 @@ from itertools import combinations, product
 
 from samplecomp.checking.definitions import require
 from samplecomp.checking.schemes import verify_table
-from samplecomp.classes.concept_class import ConceptClass
 from samplecomp.classes.dimensions.vc import vc_dimension
 from samplecomp.classes.graphical import Distributions, GraphicalClass, is_distribution, parse_ugm
+from samplecomp.core.concept_class import ConceptClass
+from samplecomp.core.kind import Kind
+from samplecomp.core.result import Result
+from samplecomp.core.scheme import Predictor
 from samplecomp.reductions.checks import graphical_schemes as schemes
 from samplecomp.reductions.checks.graphical_printed import is_partial_cube, one_inclusion_distances, without_gate
 from samplecomp.reductions.checks.statement import Expected, Finding, Statement
 from samplecomp.runtime.limits import checkpoint
 from samplecomp.schemes.graphical.tables import PrintedTableScheme, from_paper_order, printed_table
-from samplecomp.schemes.kind import Kind
-from samplecomp.schemes.scheme import Predictor
 from samplecomp.schemes.tabulate import tabulate_by_samples
-from samplecomp.solver.result import Result
 from samplecomp.solver.solve import solve
 
 _MODELS = (

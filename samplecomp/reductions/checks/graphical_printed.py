@@ -5,8 +5,8 @@ from itertools import product
 
 import numpy as np
 
-from samplecomp.classes.concept_class import Sample
-from samplecomp.classes.labels import Label
+from samplecomp.core.concept_class import Sample
+from samplecomp.core.labels import Label
 from samplecomp.runtime.bits import Array
 from samplecomp.schemes.graphical.tables import printed_table
 

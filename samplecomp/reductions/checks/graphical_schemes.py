@@ -6,14 +6,14 @@ from itertools import product
 import numpy as np
 
 from samplecomp.checking.definitions import require
-from samplecomp.classes.concept_class import Sample
 from samplecomp.classes.graphical import GraphicalClass, parse_ugm
+from samplecomp.core.concept_class import Sample
+from samplecomp.core.samples import all_samples
+from samplecomp.core.scheme import Scheme
 from samplecomp.reductions.checks.graphical_printed import has_case, lemma_reconstructions
 from samplecomp.reductions.checks.statement import Finding
 from samplecomp.runtime.limits import checkpoint
 from samplecomp.schemes.graphical import CONSTRUCTIONS
-from samplecomp.schemes.samples import all_samples
-from samplecomp.schemes.scheme import Scheme
 from samplecomp.schemes.tabulate import tabulate_by_samples
 
 _RANDOM_SAMPLES = 5

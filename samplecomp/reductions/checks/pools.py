@@ -7,8 +7,8 @@ from itertools import combinations, product
 
 import numpy as np
 
-from samplecomp.classes.concept_class import ConceptClass
-from samplecomp.classes.labels import UNDEFINED, Label
+from samplecomp.core.concept_class import ConceptClass
+from samplecomp.core.labels import UNDEFINED, Label
 
 _RANDOM_PER_DEPTH = 20
 _UNEVEN = (0, Fraction(1, 3), Fraction(3, 4), 1)

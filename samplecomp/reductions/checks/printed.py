@@ -5,14 +5,14 @@ from collections.abc import Callable, Iterable
 from fractions import Fraction
 from itertools import combinations
 
-from samplecomp.classes.concept_class import ConceptClass, Example, Sample
 from samplecomp.classes.families.combinatorial import piecewise_thresholds, tree
+from samplecomp.core.concept_class import ConceptClass, Example, Sample
+from samplecomp.core.samples import all_samples
+from samplecomp.core.scheme import Predictor
 from samplecomp.reductions.checks.derived import loss
 from samplecomp.reductions.checks.pools import described, written
 from samplecomp.reductions.goal import Goal
 from samplecomp.reductions.inflation import ByLabel, ByThreshold, Inflation
-from samplecomp.schemes.samples import all_samples
-from samplecomp.schemes.scheme import Predictor
 
 
 def _shortest_first(concepts: ConceptClass) -> list[Sample]:

@@ -5,9 +5,10 @@ from fractions import Fraction
 from itertools import islice
 
 from samplecomp.checking.definitions import require
-from samplecomp.classes.concept_class import ConceptClass
 from samplecomp.classes.dimensions import graph_dimension, pseudo_dimension, vc_dimension
 from samplecomp.classes.families.combinatorial import piecewise_thresholds
+from samplecomp.core.concept_class import ConceptClass
+from samplecomp.core.kind import Kind
 from samplecomp.reductions.catalogue import run_on_samples
 from samplecomp.reductions.checks import pools, printed
 from samplecomp.reductions.checks.derived import Formula, check_reduction, on, solved
@@ -16,7 +17,6 @@ from samplecomp.reductions.goal import Goal
 from samplecomp.reductions.inflation import ByLabel, ByThreshold
 from samplecomp.reductions.theorems import derive
 from samplecomp.schemes.constructions.piecewise import RunEnds, RunStarts
-from samplecomp.schemes.kind import Kind
 
 # Seven goals, so that they meet each of the binary schemes in turn.
 _ACCURACIES = [("1/4", "sup"), ("2/5", "sup"), ("0", "sup"), ("1/3", "1"), ("1/9", "2"), ("1/4", "2"), ("1/2", "sup")]

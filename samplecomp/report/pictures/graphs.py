@@ -7,10 +7,10 @@ from typing import Any
 import networkx as nx
 from matplotlib.figure import Figure
 
-from samplecomp.classes.concept_class import ConceptClass, distinct_rows
 from samplecomp.classes.dimensions.one_inclusion import lines, one_inclusion_graph
 from samplecomp.classes.graphical import GraphicalClass, GraphicalModel, load_model
 from samplecomp.classes.load import load
+from samplecomp.core.concept_class import ConceptClass, distinct_rows
 from samplecomp.report.phrases import braced, counted, labellings, shortened
 from samplecomp.report.pictures.lettering import legible, name_text
 from samplecomp.report.pictures.networks import draw_network

@@ -5,8 +5,11 @@ from collections.abc import Iterator
 import numpy as np
 from matplotlib.figure import Figure
 
-from samplecomp.classes.concept_class import ConceptClass
 from samplecomp.classes.load import load
+from samplecomp.core.concept_class import ConceptClass
+from samplecomp.core.result import Result
+from samplecomp.core.scheme import Scheme
+from samplecomp.core.table import TableScheme
 from samplecomp.report.explanation import lower_reason, verdict
 from samplecomp.report.listings import reading_order, table_of, with_rows
 from samplecomp.report.phrases import counted, message_text, shortened
@@ -15,9 +18,6 @@ from samplecomp.report.pictures.lettering import legible, name_text
 from samplecomp.report.pictures.palette import Palette
 from samplecomp.report.pictures.sheet import Sheet
 from samplecomp.runtime.bits import Array
-from samplecomp.schemes.scheme import Scheme
-from samplecomp.schemes.table import TableScheme
-from samplecomp.solver.result import Result
 
 _MOST_MESSAGE_CHARACTERS = 120
 _MOST_REASON_CHARACTERS = 300

@@ -7,7 +7,7 @@ import numpy as np
 from matplotlib import colormaps
 from matplotlib.colors import to_rgba_array
 
-from samplecomp.classes.labels import UNDEFINED, Label, label_order
+from samplecomp.core.labels import UNDEFINED, Label, label_order
 from samplecomp.report.pictures.figures import COLOURS, GREY, INK, PALE
 from samplecomp.report.pictures.lettering import name_text
 from samplecomp.runtime.bits import Array

@@ -7,12 +7,12 @@ and has one bit per voter and kept example that says whether that voter uses it.
 
 import numpy as np
 
-from samplecomp.classes.concept_class import ConceptClass, Sample
+from samplecomp.core.concept_class import ConceptClass, Sample
+from samplecomp.core.kind import Kind
+from samplecomp.core.scheme import Message, Predictor, Recipe, Scheme
 from samplecomp.runtime.bits import Array
 from samplecomp.runtime.errors import InputError
 from samplecomp.runtime.limits import checkpoint
-from samplecomp.schemes.kind import Kind
-from samplecomp.schemes.scheme import Message, Predictor, Recipe, Scheme
 
 
 class Boosting(Scheme):

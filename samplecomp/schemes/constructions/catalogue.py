@@ -4,7 +4,9 @@ import inspect
 from collections.abc import Mapping
 from typing import Any
 
-from samplecomp.classes.concept_class import ConceptClass
+from samplecomp.core.concept_class import ConceptClass
+from samplecomp.core.kind import Kind
+from samplecomp.core.scheme import Scheme
 from samplecomp.runtime.errors import InputError
 from samplecomp.schemes import graphical
 from samplecomp.schemes.constructions.boosting import Boosting
@@ -23,8 +25,6 @@ from samplecomp.schemes.constructions.recast import recast
 from samplecomp.schemes.constructions.registry import Construction
 from samplecomp.schemes.constructions.row_number import RowNumber
 from samplecomp.schemes.constructions.twin import twin_scheme
-from samplecomp.schemes.kind import Kind
-from samplecomp.schemes.scheme import Scheme
 
 _OF_TABLES = (
     Construction("halving", "One pass that keeps the plurality's mistakes. Stable, size log2 |C|.", one_pass_halving),

@@ -9,16 +9,16 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from samplecomp.classes.concept_class import ConceptClass, Sample
 from samplecomp.classes.dimensions.settings import require_binary, require_total
+from samplecomp.core.concept_class import ConceptClass, Sample
+from samplecomp.core.kind import Kind
+from samplecomp.core.scheme import Message, Predictor, Recipe
+from samplecomp.core.table import TableScheme
 from samplecomp.runtime.bits import Array
 from samplecomp.runtime.errors import InputError
 from samplecomp.runtime.limits import checkpoint
 from samplecomp.schemes.constructions.listing import Budget, served_samples, table_of
-from samplecomp.schemes.constructions.offers import Offers
-from samplecomp.schemes.kind import Kind
-from samplecomp.schemes.scheme import Message, Predictor, Recipe
-from samplecomp.schemes.table import TableScheme
+from samplecomp.schemes.constructions.version_spaces import VersionSpaces
 from samplecomp.schemes.tabulate import ListingScheme
 
 
@@ -60,7 +60,7 @@ class SmallestDeparture(ListingScheme):
             raise InputError(f"{concepts.name} {fault}")
         self.concepts, self.kind, self.recipe = concepts, Kind(labelled=labelled, stable=True), recipe
         self._reference = reference.astype(np.int32)
-        self._offers = offers = Offers(concepts.table, len(concepts.labels))
+        self._offers = offers = VersionSpaces(concepts.table, len(concepts.labels))
         departures = np.flatnonzero(offers.labels != reference[offers.points])
         sizes = np.bitwise_count(offers.spaces[departures]).sum(axis=1)
         self._departures = departures[np.argsort(sizes, kind="stable")]

@@ -4,23 +4,23 @@ from functools import cached_property
 
 import numpy as np
 
-from samplecomp.classes.concept_class import ConceptClass
 from samplecomp.classes.dimensions.littlestone import LittlestoneOracle
 from samplecomp.classes.dimensions.settings import require_binary
+from samplecomp.core.concept_class import ConceptClass
+from samplecomp.core.kind import Kind
+from samplecomp.core.scheme import Recipe
 from samplecomp.runtime.bits import Array
 from samplecomp.runtime.bitsets import floor_log2
 from samplecomp.runtime.errors import InputError
 from samplecomp.runtime.limits import checkpoint
 from samplecomp.schemes.constructions.mistake_driven import Learner, MistakeDriven
-from samplecomp.schemes.constructions.offers import Offers, Scorer
 from samplecomp.schemes.constructions.one_pass import OnePass
-from samplecomp.schemes.kind import Kind
-from samplecomp.schemes.scheme import Recipe
+from samplecomp.schemes.constructions.version_spaces import Scorer, VersionSpaces
 
 
 def mistake_halving(concepts: ConceptClass) -> MistakeDriven:
     """Predict by plurality among the consistent concepts, so each mistake at least halves them."""
-    learner = _highest(concepts, Offers.counts)
+    learner = _highest(concepts, VersionSpaces.counts)
     size = floor_log2(concepts.n_concepts)
     return MistakeDriven(concepts, Kind(stable=True), learner, size, Recipe("mistake-halving", {}))
 
@@ -28,7 +28,7 @@ def mistake_halving(concepts: ConceptClass) -> MistakeDriven:
 def proper_halving(concepts: ConceptClass, epsilon: str | None = None) -> MistakeDriven:
     """Predict the row that is left after following the plurality from point to point. A mistake removes that row."""
 
-    def learner(offers: Offers, kept: Array, spaces: Array) -> Array:
+    def learner(offers: VersionSpaces, kept: Array, spaces: Array) -> Array:
         spaces = spaces.copy()
         undecided = np.arange(len(spaces))
         for x in np.flatnonzero(np.diff(offers.starts)).tolist():
@@ -51,10 +51,10 @@ def closure(concepts: ConceptClass, keep: int = 1) -> MistakeDriven:
     if keep not in (0, 1):
         raise InputError(f"keep must be 0 for the first label or 1 for the second, not {keep!r:.60}")
     keep = int(keep) if len(concepts.labels) == 2 else 0
-    cells = Offers(concepts.table, len(concepts.labels))
+    cells = VersionSpaces(concepts.table, len(concepts.labels))
     objections = cells.labels != keep
 
-    def learner(offers: Offers, kept: Array, spaces: Array) -> Array:
+    def learner(offers: VersionSpaces, kept: Array, spaces: Array) -> Array:
         predicts = np.full((len(spaces), concepts.n_points), keep, np.int32)
         rows, examples = cells.possible(spaces, np.tile(objections, (len(spaces), 1)))
         predicts[rows, cells.points[examples]] = 1 - keep
@@ -81,9 +81,9 @@ def one_pass_littlestone(concepts: ConceptClass, labelled: bool | None = None) -
 
 def _highest(concepts: ConceptClass, scorer: Scorer) -> Learner:
     # A robust example is wrong because of some cell of its neighbourhood, so the vote is on cells, not examples.
-    cells = Offers(concepts.table, len(concepts.labels)) if concepts.is_robust else None
+    cells = VersionSpaces(concepts.table, len(concepts.labels)) if concepts.is_robust else None
 
-    def learner(offers: Offers, kept: Array, spaces: Array) -> Array:
+    def learner(offers: VersionSpaces, kept: Array, spaces: Array) -> Array:
         voters = offers if cells is None else cells
         return voters.best(scorer(voters, spaces, 0))
 
@@ -99,7 +99,7 @@ class _LittlestoneScorer:
     def dimension(self) -> int:
         return self._oracle.dimension(self._everyone)
 
-    def __call__(self, offers: Offers, spaces: Array, first: int) -> Array:
+    def __call__(self, offers: VersionSpaces, spaces: Array, first: int) -> Array:
         examples = [rows for column in self._oracle.columns[first:] for rows in column.values()]
         scores = np.empty((len(spaces), len(examples)), np.int64)
         for score, words in zip(scores, spaces, strict=True):

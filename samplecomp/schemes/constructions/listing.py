@@ -5,16 +5,16 @@ from dataclasses import replace
 
 import numpy as np
 
-from samplecomp.classes.concept_class import ConceptClass
-from samplecomp.classes.labels import Label
+from samplecomp.core.concept_class import ConceptClass
+from samplecomp.core.kind import Kind
+from samplecomp.core.labels import Label
+from samplecomp.core.table import Served, TableScheme
 from samplecomp.runtime.bits import Array
 from samplecomp.runtime.bitsets import pack, unpack
 from samplecomp.runtime.errors import TooLargeError
 from samplecomp.runtime.limits import checkpoint, require_memory
-from samplecomp.schemes.constructions.offers import Offers
+from samplecomp.schemes.constructions.version_spaces import VersionSpaces
 from samplecomp.schemes.convert import in_column_order
-from samplecomp.schemes.kind import Kind
-from samplecomp.schemes.table import Served, TableScheme
 
 _STEPS_PER_ROW = 25_000
 _STEPS_PER_CELL = 32
@@ -23,7 +23,7 @@ _STEPS_PER_CELL = 32
 class Budget:
     """Stops a listing that has too many rows, or whose rows are so wide that fewer cost as much."""
 
-    def __init__(self, offers: Offers, most_rows: int) -> None:
+    def __init__(self, offers: VersionSpaces, most_rows: int) -> None:
         self._cells = len(offers) + offers.n_points
         steps = len(offers) * len(offers.everyone) + _STEPS_PER_CELL * self._cells
         self._most = most_rows * _STEPS_PER_ROW // max(steps, _STEPS_PER_ROW)
@@ -39,7 +39,7 @@ class Budget:
 def table_of(
     concepts: ConceptClass,
     kind: Kind,
-    offers: Offers,
+    offers: VersionSpaces,
     levels: list[Array],
     predicts: Array,
     values: tuple[Label, ...],
@@ -57,7 +57,7 @@ def table_of(
     return TableScheme(concepts, kind, kept_points, kept_labels, [""] * len(points), predicts, values, served)
 
 
-def served_samples(concepts: ConceptClass, offers: Offers, batches: Iterable[tuple[Array, Array]]) -> Served:
+def served_samples(concepts: ConceptClass, offers: VersionSpaces, batches: Iterable[tuple[Array, Array]]) -> Served:
     """The maximal samples of each row of a stable table, where `offers` holds the examples of `concepts`.
 
     A batch has, for each of its rows, the version space of the kept examples, and which examples its samples may hold.

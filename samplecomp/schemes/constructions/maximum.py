@@ -10,14 +10,14 @@ from dataclasses import replace
 
 import numpy as np
 
-from samplecomp.classes.concept_class import ConceptClass, Sample
 from samplecomp.classes.dimensions.structure import is_maximum
+from samplecomp.core.concept_class import ConceptClass, Sample
+from samplecomp.core.kind import Kind
+from samplecomp.core.scheme import Message, Predictor, Recipe
+from samplecomp.core.table import Served, TableScheme
 from samplecomp.runtime.bitsets import members, pack, unpack
 from samplecomp.runtime.errors import InputError, TooLargeError
 from samplecomp.runtime.limits import checkpoint
-from samplecomp.schemes.kind import Kind
-from samplecomp.schemes.scheme import Message, Predictor, Recipe
-from samplecomp.schemes.table import Served, TableScheme
 from samplecomp.schemes.tabulate import ListingScheme
 
 

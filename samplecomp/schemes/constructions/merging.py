@@ -8,13 +8,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from samplecomp.classes.concept_class import ConceptClass
+from samplecomp.core.concept_class import ConceptClass
+from samplecomp.core.kind import Kind
+from samplecomp.core.table import Served, TableScheme
 from samplecomp.runtime.bits import Array
 from samplecomp.runtime.errors import InputError
 from samplecomp.runtime.limits import checkpoint, require_memory
 from samplecomp.schemes.convert import in_column_order
-from samplecomp.schemes.kind import Kind
-from samplecomp.schemes.table import Served, TableScheme
 
 
 class Merging(NamedTuple):

@@ -11,17 +11,17 @@ from functools import cached_property
 
 import numpy as np
 
-from samplecomp.classes.concept_class import ConceptClass, Sample
-from samplecomp.classes.labels import UNDEFINED
+from samplecomp.core.concept_class import ConceptClass, Sample
+from samplecomp.core.kind import Kind
+from samplecomp.core.labels import UNDEFINED
+from samplecomp.core.scheme import Message, Predictor, Recipe
+from samplecomp.core.table import TableScheme
 from samplecomp.runtime.bits import Array
 from samplecomp.schemes.constructions.listing import Budget, served_samples, table_of
-from samplecomp.schemes.constructions.offers import Offers
-from samplecomp.schemes.kind import Kind
-from samplecomp.schemes.scheme import Message, Predictor, Recipe
-from samplecomp.schemes.table import TableScheme
+from samplecomp.schemes.constructions.version_spaces import VersionSpaces
 from samplecomp.schemes.tabulate import ListingScheme
 
-Learner = Callable[[Offers, Array, Array], Array]
+Learner = Callable[[VersionSpaces, Array, Array], Array]
 """`learner(offers, kept, spaces)` gives a row of label indices for each row of example numbers and its version space.
 
 It must be right on the kept examples, whatever their order.
@@ -38,7 +38,7 @@ class MistakeDriven(ListingScheme):
         self.concepts, self.kind, self.recipe = concepts, kind, recipe
         self.size = min(mistakes, int((concepts.example_table >= 0).sum(axis=1).max()))
         self._learner, self._missed = learner, missed
-        self._offers = Offers(concepts.example_table, len(concepts.labels))
+        self._offers = VersionSpaces(concepts.example_table, len(concepts.labels))
 
     @cached_property
     def _accepted(self) -> tuple[Array, Array]:

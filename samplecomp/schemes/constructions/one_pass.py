@@ -9,23 +9,23 @@ from fractions import Fraction
 
 import numpy as np
 
-from samplecomp.classes.concept_class import ConceptClass, Sample
-from samplecomp.classes.labels import Label, to_label
+from samplecomp.core.concept_class import ConceptClass, Sample
+from samplecomp.core.kind import Kind
+from samplecomp.core.labels import Label, to_label
+from samplecomp.core.scheme import Message, Predictor, Recipe
+from samplecomp.core.table import TableScheme
 from samplecomp.runtime.bits import Array
 from samplecomp.runtime.bitsets import floor_log2
 from samplecomp.runtime.errors import InputError
 from samplecomp.runtime.limits import checkpoint
 from samplecomp.schemes.constructions.listing import Budget, served_samples, table_of
-from samplecomp.schemes.constructions.offers import Offers, Scorer
-from samplecomp.schemes.kind import Kind
-from samplecomp.schemes.scheme import Message, Predictor, Recipe
-from samplecomp.schemes.table import TableScheme
+from samplecomp.schemes.constructions.version_spaces import Scorer, VersionSpaces
 from samplecomp.schemes.tabulate import ListingScheme
 
 
 def one_pass_halving(concepts: ConceptClass, labelled: bool | None = None, epsilon: str | None = None) -> "OnePass":
     """Stable, of size log2 of the number of concepts. Unless told, it sends labels only where it must."""
-    scheme = OnePass(concepts, Offers.counts, floor_log2(concepts.n_concepts), labelled, epsilon)
+    scheme = OnePass(concepts, VersionSpaces.counts, floor_log2(concepts.n_concepts), labelled, epsilon)
     tolerance = None if epsilon is None else str(scheme.kind.epsilon)
     scheme.recipe = Recipe("halving", {"labelled": scheme.kind.labelled, "epsilon": tolerance})
     return scheme
@@ -46,12 +46,12 @@ class OnePass(ListingScheme):
         kind = Kind(epsilon=epsilon)
         kind.require_applicable(concepts)
         self.concepts, self._scorer = concepts, scorer
-        self._examples = self._windows = Offers(concepts.table, len(concepts.labels))
+        self._examples = self._windows = VersionSpaces(concepts.table, len(concepts.labels))
         self._values, self._value_of = concepts.labels, self._examples.labels
         if kind.tolerance:
             self._values, self._value_of = _windows(concepts, self._examples, kind.tolerance)
             numbers = self._examples.number[np.arange(concepts.n_points), concepts.table]
-            self._windows = Offers(np.append(self._value_of, -1)[numbers], len(self._values))
+            self._windows = VersionSpaces(np.append(self._value_of, -1)[numbers], len(self._values))
         choices = np.diff(self._windows.starts)
         if labelled is False and choices.max(initial=0) > 2:
             point = concepts.point_name(int(choices.argmax()))
@@ -135,7 +135,7 @@ class OnePass(ListingScheme):
                 yield self._branches.consistent(kept[chunk]), allowed
 
 
-def _windows(concepts: ConceptClass, examples: Offers, tolerance: Fraction) -> tuple[tuple[Label, ...], Array]:
+def _windows(concepts: ConceptClass, examples: VersionSpaces, tolerance: Fraction) -> tuple[tuple[Label, ...], Array]:
     """The labels followed by the windows' middles, and for each example the index of its window's middle."""
     values, value_of = dict(concepts.label_index), []
     numbers = [Fraction(label) for label in concepts.labels]

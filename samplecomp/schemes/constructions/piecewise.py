@@ -5,16 +5,16 @@ from itertools import pairwise
 
 import numpy as np
 
-from samplecomp.classes.concept_class import ConceptClass, Example, Sample
 from samplecomp.classes.dimensions.settings import require_total
-from samplecomp.classes.labels import Label
+from samplecomp.core.concept_class import ConceptClass, Example, Sample
+from samplecomp.core.kind import Kind
+from samplecomp.core.labels import Label
+from samplecomp.core.scheme import Message, Predictor, Recipe, Scheme
+from samplecomp.core.table import TableScheme
 from samplecomp.runtime.bits import Array
 from samplecomp.runtime.errors import InputError
 from samplecomp.schemes.constructions.listing import Budget, served_samples, table_of
-from samplecomp.schemes.constructions.offers import Offers
-from samplecomp.schemes.kind import Kind
-from samplecomp.schemes.scheme import Message, Predictor, Recipe, Scheme
-from samplecomp.schemes.table import TableScheme
+from samplecomp.schemes.constructions.version_spaces import VersionSpaces
 from samplecomp.schemes.tabulate import ListingScheme
 
 
@@ -39,7 +39,7 @@ class RunStarts(ListingScheme):
 
     def list_messages(self, most_rows: int, stable: bool) -> TableScheme:
         concepts = self.concepts
-        offers = Offers(concepts.table, len(concepts.labels))
+        offers = VersionSpaces(concepts.table, len(concepts.labels))
         budget = Budget(offers, most_rows)
         budget.spend(len(offers))
         levels, predictors = [np.zeros((1, 0), np.intp)], [np.zeros((1, concepts.n_points), np.int32)]

@@ -5,13 +5,13 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from samplecomp.classes.concept_class import ConceptClass, first_occurrences
-from samplecomp.classes.labels import Label
+from samplecomp.core.concept_class import ConceptClass, first_occurrences
+from samplecomp.core.labels import Label
+from samplecomp.core.table import Served, TableScheme
 from samplecomp.runtime.bits import Array
 from samplecomp.runtime.errors import InputError
 from samplecomp.runtime.limits import checkpoint, require_memory
 from samplecomp.schemes.convert import in_column_order
-from samplecomp.schemes.table import Served, TableScheme
 
 Columns = tuple[int, ...]
 

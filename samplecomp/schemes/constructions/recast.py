@@ -2,15 +2,15 @@
 
 from dataclasses import replace
 
-from samplecomp.classes.concept_class import Sample
-from samplecomp.classes.labels import UNDEFINED
+from samplecomp.core.concept_class import Sample
+from samplecomp.core.kind import Kind
+from samplecomp.core.labels import UNDEFINED
+from samplecomp.core.schema import kind_to_json
+from samplecomp.core.scheme import Message, Predictor, Recipe, Scheme
+from samplecomp.core.table import TableScheme
 from samplecomp.runtime.errors import InputError, VerificationError
 from samplecomp.schemes.convert import as_kind
-from samplecomp.schemes.kind import Kind
-from samplecomp.schemes.scheme import Message, Predictor, Recipe, Scheme
-from samplecomp.schemes.table import TableScheme
 from samplecomp.schemes.tabulate import ListingScheme, tabulate
-from samplecomp.schemes.written import kind_to_json
 
 
 def recast(scheme: Scheme, kind: Kind) -> Scheme:

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
-from samplecomp.schemes.scheme import Scheme
+from samplecomp.core.scheme import Scheme
 
 
 class Construction(NamedTuple):

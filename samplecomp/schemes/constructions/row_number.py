@@ -2,13 +2,13 @@
 
 import numpy as np
 
-from samplecomp.classes.concept_class import ConceptClass, Sample
-from samplecomp.classes.labels import UNDEFINED
+from samplecomp.core.concept_class import ConceptClass, Sample
+from samplecomp.core.kind import Kind
+from samplecomp.core.labels import UNDEFINED
+from samplecomp.core.scheme import Message, Predictor, Recipe
+from samplecomp.core.table import TableScheme
 from samplecomp.runtime.errors import InputError, TooLargeError
 from samplecomp.schemes.convert import shortest_string
-from samplecomp.schemes.kind import Kind
-from samplecomp.schemes.scheme import Message, Predictor, Recipe
-from samplecomp.schemes.table import TableScheme
 from samplecomp.schemes.tabulate import ListingScheme
 
 

@@ -5,16 +5,16 @@ from contextlib import suppress
 from functools import partial
 from typing import NamedTuple
 
-from samplecomp.classes.concept_class import ConceptClass
 from samplecomp.classes.graphical import GraphicalClass
+from samplecomp.core.concept_class import ConceptClass
+from samplecomp.core.kind import Kind
+from samplecomp.core.scheme import Scheme
+from samplecomp.core.table import MOST_SAVED_ROWS, TableScheme
 from samplecomp.runtime.errors import InputError, TooLargeError
 from samplecomp.runtime.limits import checkpoint
 from samplecomp.schemes.constructions.catalogue import CONSTRUCTIONS
 from samplecomp.schemes.constructions.recast import recast
 from samplecomp.schemes.convert import as_kind
-from samplecomp.schemes.kind import Kind
-from samplecomp.schemes.scheme import Scheme
-from samplecomp.schemes.table import MOST_SAVED_ROWS, TableScheme
 from samplecomp.schemes.tabulate import ListingScheme, tabulate, tabulate_by_messages, tabulate_by_samples
 
 # What is affordable is counted, not timed, so that every run starts from the same scheme.

@@ -2,15 +2,15 @@
 
 import numpy as np
 
-from samplecomp.classes.concept_class import ConceptClass, Sample, SampleLike
 from samplecomp.classes.dimensions.one_inclusion import one_inclusion_graph
+from samplecomp.core.concept_class import ConceptClass, Sample, SampleLike
+from samplecomp.core.kind import Kind
+from samplecomp.core.scheme import Predictor, Recipe
 from samplecomp.runtime.bits import Array
 from samplecomp.runtime.errors import InputError
 from samplecomp.runtime.limits import checkpoint
 from samplecomp.schemes.constructions.mistake_driven import MistakeDriven
-from samplecomp.schemes.constructions.offers import Offers
-from samplecomp.schemes.kind import Kind
-from samplecomp.schemes.scheme import Predictor, Recipe
+from samplecomp.schemes.constructions.version_spaces import VersionSpaces
 
 
 def twin_class(partial: ConceptClass) -> ConceptClass:
@@ -53,7 +53,7 @@ def twin_scheme(concepts: ConceptClass) -> MistakeDriven:
     twins = concepts if concepts.is_robust else twin_class(concepts)
     _require_twins(twins)
 
-    def learner(offers: Offers, kept: Array, spaces: Array) -> Array:
+    def learner(offers: VersionSpaces, kept: Array, spaces: Array) -> Array:
         samples = (tuple((int(offers.points[e]), twins.labels[offers.labels[e]]) for e in row) for row in kept)
         return np.array([_predict(twins, sample) for sample in samples])
 

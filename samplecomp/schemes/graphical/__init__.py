@@ -3,14 +3,14 @@
 from collections.abc import Callable
 from functools import partial
 
-from samplecomp.classes.concept_class import ConceptClass
 from samplecomp.classes.graphical import GraphicalClass
+from samplecomp.core.concept_class import ConceptClass
+from samplecomp.core.scheme import Recipe, Scheme
 from samplecomp.runtime.errors import InputError
 from samplecomp.schemes.constructions.registry import Construction
 from samplecomp.schemes.graphical.any_graph import MarginScheme, ProperScheme, UnlabelledScheme, ZerosScheme
 from samplecomp.schemes.graphical.tables import PrintedTableScheme
 from samplecomp.schemes.graphical.two_cliques import TwoCliqueScheme
-from samplecomp.schemes.scheme import Recipe, Scheme
 
 
 def _for_any_graph(incomplete: Callable[[GraphicalClass], Scheme], concepts: GraphicalClass, labelled: bool) -> Scheme:

@@ -6,13 +6,13 @@ so it has at most `rank` points and does not change when other examples are drop
 
 import numpy as np
 
-from samplecomp.classes.concept_class import Sample
 from samplecomp.classes.graphical import GraphicalClass
 from samplecomp.classes.graphical.graphical_class import as_arrays
 from samplecomp.classes.graphical.separator import Offsets, find_support, generic_signs, margin_values
+from samplecomp.core.concept_class import Sample
+from samplecomp.core.kind import Kind
+from samplecomp.core.scheme import Message, Predictor, Scheme
 from samplecomp.schemes.graphical.messages import kept_examples
-from samplecomp.schemes.kind import Kind
-from samplecomp.schemes.scheme import Message, Predictor, Scheme
 
 
 class _SeparatorScheme(Scheme):

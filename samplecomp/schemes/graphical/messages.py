@@ -1,8 +1,8 @@
 """What the labelled decoders ask of a message."""
 
-from samplecomp.classes.concept_class import Sample
+from samplecomp.core.concept_class import Sample
+from samplecomp.core.scheme import Message
 from samplecomp.runtime.errors import InputError
-from samplecomp.schemes.scheme import Message
 
 
 def kept_examples(message: Message) -> Sample:

@@ -1,10 +1,10 @@
 """Tables 1 to 3 of the graphical-models paper, for two independent bits."""
 
-from samplecomp.classes.concept_class import ConceptClass, Sample
+from samplecomp.core.concept_class import ConceptClass, Sample
+from samplecomp.core.kind import Kind
+from samplecomp.core.scheme import Message, Predictor, Scheme
 from samplecomp.runtime.errors import InputError
 from samplecomp.schemes.graphical.messages import kept_examples
-from samplecomp.schemes.kind import Kind
-from samplecomp.schemes.scheme import Message, Predictor, Scheme
 
 PAPER_COLUMNS = (0, 3, 1, 2)
 """The columns of the paper's x(1) to x(4), which are (0,0), (1,1), (0,1) and (1,0)."""

@@ -7,13 +7,13 @@ bit. One fully sampled pair, the anchor, is kept whole. Beside it, one example o
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 
-from samplecomp.classes.concept_class import Example, Sample
 from samplecomp.classes.graphical import GraphicalClass
-from samplecomp.classes.labels import Label
+from samplecomp.core.concept_class import Example, Sample
+from samplecomp.core.kind import Kind
+from samplecomp.core.labels import Label
+from samplecomp.core.scheme import Message, Predictor, Scheme
 from samplecomp.runtime.errors import InputError
 from samplecomp.schemes.graphical.messages import kept_examples
-from samplecomp.schemes.kind import Kind
-from samplecomp.schemes.scheme import Message, Predictor, Scheme
 
 Pair = dict[int, Label]
 """The sampled labels of a pair, by the value of the bit."""

@@ -9,10 +9,10 @@ from samplecomp.encodings.decoding import to_scheme
 from samplecomp.runtime.bits import Array
 from samplecomp.runtime.limits import checkpoint, require_memory
 from samplecomp.solver.board import Attack, Board, Found
-from samplecomp.solver.gaps import find_gaps
 from samplecomp.solver.group import Group
 from samplecomp.solver.local.search import MOST_MESSAGES, LocalSearch
 from samplecomp.solver.local.space import listed_space, number_orbits, pooled_space
+from samplecomp.solver.unserved import find_unserved
 
 MOST_LISTED_SAMPLES = 50_000_000
 _WORK_PER_MICROSECOND = 110
@@ -62,7 +62,7 @@ def _run_on_pool(board: Board, size: int, search: LocalSearch) -> Generator[floa
     weights = None
     while len(pool) < _MOST_POOLED_SAMPLES:
         wanted = max(2_000, len(pool) // 8)
-        gaps = yield from find_gaps(problem, board.messages(size), search.predictors(), wanted, rng)
+        gaps = yield from find_unserved(problem, board.messages(size), search.predictors(), wanted, rng)
         if not len(gaps):
             return True
         pool = np.concatenate([pool, gaps])

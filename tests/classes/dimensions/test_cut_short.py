@@ -8,8 +8,8 @@ import numpy as np
 import pytest
 
 from samplecomp.classes import dimensions
-from samplecomp.classes.concept_class import ConceptClass
 from samplecomp.classes.dimensions import shattering
+from samplecomp.core.concept_class import ConceptClass
 from samplecomp.runtime import limits
 from samplecomp.runtime.errors import OutOfTime
 

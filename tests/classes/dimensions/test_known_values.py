@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 from samplecomp.classes import dimensions
-from samplecomp.classes.concept_class import ConceptClass
+from samplecomp.core.concept_class import ConceptClass
 from samplecomp.runtime.errors import InputError
 
 

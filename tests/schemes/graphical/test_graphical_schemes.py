@@ -6,11 +6,11 @@ import pytest
 from graphical_oracles import design_matrix, lp_separable, random_concept, random_sample
 
 from samplecomp.checking.schemes import verify_table
-from samplecomp.classes.concept_class import ConceptClass
 from samplecomp.classes.graphical import GraphicalClass, parse_ugm, separator
+from samplecomp.core.concept_class import ConceptClass
+from samplecomp.core.scheme import Message
 from samplecomp.runtime.errors import InputError
 from samplecomp.schemes.graphical import CONSTRUCTIONS
-from samplecomp.schemes.scheme import Message
 from samplecomp.schemes.tabulate import tabulate
 
 BUILD = {construction.name: construction.build for construction in CONSTRUCTIONS}

@@ -3,14 +3,14 @@
 import time
 from dataclasses import dataclass, field, replace
 
-from samplecomp.classes.concept_class import ConceptClass
+from samplecomp.core.concept_class import ConceptClass
+from samplecomp.core.result import Result
 from samplecomp.experiments.search.claims.claim import Claim, Question, Verdict
 from samplecomp.experiments.search.claims.intervals import Interval
 from samplecomp.experiments.search.claims.quantities import Quantity, interval_of
 from samplecomp.runtime import limits
 from samplecomp.runtime.errors import OutOfTime, TooLargeError, VerificationError
 from samplecomp.runtime.jit import compiling
-from samplecomp.solver.result import Result
 
 
 @dataclass

@@ -9,14 +9,14 @@ from itertools import pairwise
 from typing import Any
 
 from samplecomp.classes.dimensions.vc import checked_scale
-from samplecomp.classes.labels import to_number
+from samplecomp.core.kind import Kind
+from samplecomp.core.labels import to_number
 from samplecomp.experiments.search.claims.claim import Claim
 from samplecomp.experiments.search.claims.expressions import Expression, Operation, evaluate, quantities_in
 from samplecomp.experiments.search.claims.intervals import FALSE, MAYBE, TRUE
 from samplecomp.experiments.search.claims.quantities import NAMED, Quantity, fat_shattering, size
 from samplecomp.experiments.search.claims.reductions import SIDES, reduction
 from samplecomp.runtime.errors import InputError, TooLargeError
-from samplecomp.schemes.kind import Kind
 
 MOST_CHARACTERS = 400
 _MOST_DEPTH = 40

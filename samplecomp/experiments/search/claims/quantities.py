@@ -10,10 +10,10 @@ from typing import Any
 import numpy as np
 
 from samplecomp.classes import dimensions
-from samplecomp.classes.concept_class import ConceptClass
+from samplecomp.core.concept_class import ConceptClass
+from samplecomp.core.kind import Kind
+from samplecomp.core.result import Result
 from samplecomp.experiments.search.claims.intervals import COUNT, MAYBE, Interval
-from samplecomp.schemes.kind import Kind
-from samplecomp.solver.result import Result
 from samplecomp.solver.solve import solve
 
 

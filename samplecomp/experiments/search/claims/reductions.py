@@ -2,7 +2,7 @@
 
 from fractions import Fraction
 
-from samplecomp.classes.concept_class import ConceptClass
+from samplecomp.core.concept_class import ConceptClass
 from samplecomp.experiments.search.claims.intervals import COUNT, Interval
 from samplecomp.experiments.search.claims.quantities import Quantity, Symmetry, interval_of
 from samplecomp.reductions.goal import Goal

@@ -6,8 +6,8 @@ from itertools import pairwise
 
 import numpy as np
 
-from samplecomp.classes.concept_class import ConceptClass
-from samplecomp.classes.labels import Label
+from samplecomp.core.concept_class import ConceptClass
+from samplecomp.core.labels import Label
 from samplecomp.experiments.search.claims.quantities import Symmetry
 
 

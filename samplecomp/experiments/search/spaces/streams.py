@@ -8,12 +8,12 @@ from itertools import combinations_with_replacement, permutations
 from pathlib import Path
 from typing import Any
 
-from samplecomp.classes.concept_class import ConceptClass
 from samplecomp.classes.families.graphs import balls, neighbourhoods
 from samplecomp.classes.files.graphs import load_graph
 from samplecomp.classes.files.json_format import parse_json
 from samplecomp.classes.graphical import GraphicalClass
 from samplecomp.classes.load import load
+from samplecomp.core.concept_class import ConceptClass
 from samplecomp.runtime.errors import InputError, TooLargeError
 from samplecomp.runtime.files import PathLike
 from samplecomp.runtime.limits import checkpoint

@@ -8,12 +8,12 @@ from itertools import permutations, product
 
 import numpy as np
 
-from samplecomp.classes.concept_class import ConceptClass
-from samplecomp.classes.labels import Label
+from samplecomp.core.concept_class import ConceptClass
+from samplecomp.core.kind import Kind
+from samplecomp.core.labels import Label
 from samplecomp.experiments.search.claims.quantities import Symmetry
 from samplecomp.experiments.search.kernels.counting import count_traces, counting_bounds
 from samplecomp.runtime.bits import Array
-from samplecomp.schemes.kind import Kind
 
 Perturbations = tuple[tuple[int, ...], ...]
 

@@ -7,13 +7,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from samplecomp.classes.concept_class import ConceptClass, Sample
-from samplecomp.classes.labels import UNDEFINED, Label
+from samplecomp.core.concept_class import ConceptClass, Sample
+from samplecomp.core.kind import Kind
+from samplecomp.core.labels import UNDEFINED, Label
+from samplecomp.core.scheme import Message, Predictor, Scheme
 from samplecomp.runtime.bits import Array, lowest_bit
 from samplecomp.runtime.bitsets import pack
 from samplecomp.runtime.errors import InputError, VerificationError
-from samplecomp.schemes.kind import Kind
-from samplecomp.schemes.scheme import Message, Predictor, Scheme
 
 MOST_SAVED_ROWS = 100_000
 """A closed-form scheme with more messages than this is saved by its recipe."""

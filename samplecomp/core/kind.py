@@ -4,8 +4,8 @@ import math
 from dataclasses import dataclass
 from fractions import Fraction
 
-from samplecomp.classes.concept_class import ConceptClass
-from samplecomp.classes.labels import to_number
+from samplecomp.core.concept_class import ConceptClass
+from samplecomp.core.labels import to_number
 from samplecomp.runtime.errors import InputError, TooLargeError
 
 MOST_BITS = 4096

@@ -9,7 +9,7 @@ from collections.abc import Generator
 
 import numpy as np
 
-from samplecomp.classes.concept_class import distinct_rows
+from samplecomp.core.concept_class import distinct_rows
 from samplecomp.encodings.messages import Messages
 from samplecomp.encodings.problem import Problem
 from samplecomp.runtime.bits import Array, lowest_bit, popcount
@@ -19,7 +19,7 @@ _STEPS_PER_CALL = 20_000_000
 _DONE, _DEPTH, _COUNT, _NOISE, _FOUND, _FOUND_HERE = range(6)
 
 
-def find_gaps(
+def find_unserved(
     problem: Problem, messages: Messages, predictors: Array, most: int, rng: random.Random
 ) -> Generator[float, None, Array]:
     """Return up to about `most` uncovered samples, and none only if there are none. Yields costs."""

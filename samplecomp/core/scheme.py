@@ -4,11 +4,11 @@ from abc import ABC, abstractmethod
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
-from samplecomp.classes.concept_class import ConceptClass, Sample, SampleLike
-from samplecomp.classes.labels import Label
+from samplecomp.core.concept_class import ConceptClass, Sample, SampleLike
+from samplecomp.core.kind import Kind
+from samplecomp.core.labels import Label
 from samplecomp.runtime.errors import InputError
 from samplecomp.runtime.notebook import ShownInNotebooks
-from samplecomp.schemes.kind import Kind
 
 Predictor = tuple[Label, ...]
 """One label per column. Only a proper scheme of a partial class predicts `*`."""

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator
 
-from samplecomp.classes.concept_class import ConceptClass, Sample
+from samplecomp.core.concept_class import ConceptClass, Sample
 from samplecomp.runtime.bitsets import label_columns
 from samplecomp.runtime.limits import checkpoint
 

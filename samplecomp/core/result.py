@@ -3,11 +3,11 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from samplecomp.checking.evidence import Evidence, Unchecked
-from samplecomp.classes.concept_class import ConceptClass
+from samplecomp.core.concept_class import ConceptClass
+from samplecomp.core.evidence import Evidence, Unchecked
+from samplecomp.core.kind import Kind
+from samplecomp.core.scheme import Scheme
 from samplecomp.runtime.notebook import ShownInNotebooks
-from samplecomp.schemes.kind import Kind
-from samplecomp.schemes.scheme import Scheme
 
 Status = Literal["optimal", "bounded", "impossible"]
 

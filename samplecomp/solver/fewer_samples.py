@@ -7,14 +7,14 @@ import msgspec
 
 from samplecomp.backends.sat import Sat
 from samplecomp.checking.bounds import part_of, verify_evidence
-from samplecomp.checking.evidence import Part, Refutation
 from samplecomp.checking.reference import reference_clauses
-from samplecomp.classes.concept_class import ConceptClass
+from samplecomp.core.concept_class import ConceptClass
+from samplecomp.core.evidence import Part, Refutation
+from samplecomp.core.kind import Kind
+from samplecomp.core.result import Interrupted, Result
 from samplecomp.runtime.errors import OutOfTime
 from samplecomp.runtime.limits import within
-from samplecomp.schemes.kind import Kind
 from samplecomp.solver.certify import proved
-from samplecomp.solver.result import Interrupted, Result
 
 _MOST_SAMPLES = 1_000
 

@@ -7,12 +7,12 @@ from typing import Any
 
 import msgspec
 
-from samplecomp.classes.concept_class import ConceptClass, Example
-from samplecomp.classes.labels import UNDEFINED, label_to_json, to_label
+from samplecomp.core.concept_class import ConceptClass, Example
+from samplecomp.core.kind import Kind
+from samplecomp.core.labels import UNDEFINED, label_to_json, to_label
+from samplecomp.core.scheme import Message
+from samplecomp.core.table import Row, TableScheme
 from samplecomp.runtime.errors import VerificationError
-from samplecomp.schemes.kind import Kind
-from samplecomp.schemes.scheme import Message
-from samplecomp.schemes.table import Row, TableScheme
 
 _Label = int | bool | str
 

@@ -8,13 +8,13 @@ from samplecomp.runtime.bits import Array
 from samplecomp.runtime.errors import InputError
 from samplecomp.runtime.limits import checkpoint, require_memory
 
-Scorer = Callable[["Offers", Array, int], Array]
+Scorer = Callable[["VersionSpaces", Array, int], Array]
 """`scorer(offers, spaces, first)` rates each example from point `first` on, in each version space; 0 is impossible."""
 
 _WORDS_PER_CHUNK = 1 << 17
 
 
-class Offers:
+class VersionSpaces:
     """The examples that the rows of a table offer, numbered by point and then by label.
 
     `spaces[e]` has bit c set when row c offers example e, and `number[x, label]` is e or -1. The examples of point x

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from samplecomp.classes.labels import UNDEFINED, Label, label_order, to_label
+from samplecomp.core.labels import UNDEFINED, Label, label_order, to_label
 from samplecomp.runtime.bits import Array
 from samplecomp.runtime.errors import InputError
 from samplecomp.runtime.notebook import ShownInNotebooks
