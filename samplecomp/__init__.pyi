@@ -1,4 +1,5 @@
 from . import encodings as encodings
+from .checking.schemes import verify_scheme as verify_scheme
 from .classes.dimensions import ds_dimension as ds_dimension
 from .classes.dimensions import dual_vc_dimension as dual_vc_dimension
 from .classes.dimensions import fat_shattering_dimension as fat_shattering_dimension
@@ -28,7 +29,6 @@ from .core.scheme import Scheme as Scheme
 from .core.table import TableScheme as TableScheme
 from .experiments.bench import bench as bench
 from .experiments.search import search as search
-from .reductions.catalogue import verify_scheme as verify_scheme
 from .reductions.checks.run import check as check
 from .reductions.construct import construct as construct
 from .reductions.construct import constructions as constructions

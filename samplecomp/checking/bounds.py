@@ -3,6 +3,7 @@
 import math
 import zlib
 from itertools import product
+from typing import assert_never
 
 import numpy as np
 
@@ -12,9 +13,11 @@ from samplecomp.checking.drat import proof_fault
 from samplecomp.checking.reference import Message, Sample, messages_within, reference_clauses
 from samplecomp.checking.weight_table import check_weight_table
 from samplecomp.core.concept_class import ConceptClass, first_occurrences
-from samplecomp.core.evidence import Counting, Density, Evidence, Part, Refutation, Weights, WeightTable
+from samplecomp.core.evidence import Counting, Density, Evidence, Part, Refutation, Unchecked, Weights, WeightTable
 from samplecomp.core.kind import Kind
 from samplecomp.core.labels import Label, to_label
+from samplecomp.core.question import Question
+from samplecomp.core.result import rules_out_every_size
 from samplecomp.runtime.bits import Array
 from samplecomp.runtime.errors import VerificationError
 from samplecomp.runtime.limits import checkpoint, memory_limit, require_memory
@@ -22,7 +25,8 @@ from samplecomp.runtime.limits import checkpoint, memory_limit, require_memory
 
 def verify_evidence(concepts: ConceptClass, kind: Kind, evidence: Evidence) -> None:
     """Raise `VerificationError` unless `evidence` shows that no scheme of size `evidence.refutes` exists."""
-    kind.require_applicable(concepts)
+    supported = Question(concepts, kind).features in evidence.supports
+    require(supported, f"{evidence.__struct_config__.tag} evidence does not apply to this class or kind")
     require(evidence.refutes >= 0, "the evidence is about a negative size")
     match evidence:
         case Counting():
@@ -41,11 +45,13 @@ def verify_evidence(concepts: ConceptClass, kind: Kind, evidence: Evidence) -> N
             require(fault is None, f"the DRAT proof does not hold: {fault}")
         case Part():
             part = part_of(concepts, kind, evidence.points, evidence.concepts)
-            at_every_size = evidence.inner.refutes >= part.n_points and not kind.count_bits
+            at_every_size = rules_out_every_size(part, kind, evidence.inner)
             require(at_every_size or evidence.refutes <= evidence.inner.refutes, "the part refutes a smaller size only")
             verify_evidence(part, kind, evidence.inner)
-        case _:
+        case Unchecked():
             raise VerificationError(f"the lower bound rests on the bare word of {evidence.source}")
+        case _:
+            assert_never(evidence)
 
 
 def part_of(concepts: ConceptClass, kind: Kind, points: tuple[int, ...], rows: tuple[int, ...]) -> ConceptClass:

@@ -5,14 +5,12 @@ import math
 import numpy as np
 
 from samplecomp.checking.definitions import exclude, offered, require, slots
+from samplecomp.checking.kernels.patterns import count_labellings
 from samplecomp.core.concept_class import ConceptClass, first_occurrences
 from samplecomp.core.evidence import Clash
 from samplecomp.core.kind import Kind
 from samplecomp.runtime.bits import Array
-from samplecomp.runtime.jit import Kernel
 from samplecomp.runtime.limits import checkpoint
-
-_STEPS_PER_CALL = 100_000_000
 
 
 def read_samples(concepts: ConceptClass, examples: Array, rows: tuple[int, ...], points: tuple[int, ...]) -> Array:
@@ -47,45 +45,5 @@ def count_messages(concepts: ConceptClass, kind: Kind, samples: Array, size: int
     kept_sets = [math.comb(width, kept) for kept in range(min(size, width) + 1)]
     # Each kept set is a message, so past this there are too many, and no need to walk them all.
     if kind.labelled and sum(kept_sets) <= len(samples):
-        columns, counts = np.ascontiguousarray(samples.T, np.int32), np.zeros(len(kept_sets), np.int64)
-        pattern, last = np.zeros((len(counts), len(samples)), np.int32), np.full(len(counts), -1, np.int64)
-        distinct, depth = np.ones(len(counts), np.int64), 0
-        while depth >= 0:
-            checkpoint()
-            walk = _count_patterns.sized(sum(kept_sets) * len(samples))
-            depth = int(walk(columns, len(concepts.labels), counts, pattern, last, distinct, depth))
-        kept_sets = counts.tolist()
+        kept_sets = count_labellings(samples, len(concepts.labels), min(size, width))
     return sum(count * slots(concepts, kind, kept, size) for kept, count in enumerate(kept_sets))
-
-
-@Kernel
-def _count_patterns(
-    columns: Array, n_labels: int, counts: Array, pattern: Array, last: Array, distinct: Array, depth: int
-) -> int:
-    """Add to `counts[j]` the distinct labellings of each set of j columns, walking the sets depth first.
-
-    At each depth, `last` is the column added last, and `pattern` numbers the samples' `distinct` labellings so far.
-    Returns the depth to go on from after a slice of the walk, or -1 at its end.
-    """
-    width, n_samples = columns.shape
-    number = np.empty(n_samples * n_labels, np.int32)
-    counts[0] = 1
-    steps = 0
-    while depth >= 0 and steps < _STEPS_PER_CALL:
-        if depth + 1 == len(counts) or last[depth] + 1 == width:
-            depth -= 1
-            continue
-        last[depth] += 1
-        number[: distinct[depth] * n_labels] = -1
-        found = 0
-        for sample in range(n_samples):
-            key = pattern[depth, sample] * n_labels + columns[last[depth], sample]
-            if number[key] < 0:
-                number[key] = found
-                found += 1
-            pattern[depth + 1, sample] = number[key]
-        depth += 1
-        last[depth], distinct[depth] = last[depth - 1], found
-        counts[depth] += found
-        steps += n_samples
-    return depth

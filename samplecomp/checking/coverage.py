@@ -1,12 +1,16 @@
-"""Whether every sample lies in a span: between a row's kept examples and the examples that it may serve."""
+"""Whether a table has a message for every sample.
+
+A row can serve the samples that hold its kept examples and that its predictor gets right. That set is the row's span,
+and the table is a scheme when its spans leave no sample out. There are three ways to see that, for ever wider classes.
+"""
 
 from typing import NamedTuple
 
 import numpy as np
 
-from samplecomp.backends.sat import Sat
-from samplecomp.checking.boxes import BitTable
 from samplecomp.checking.definitions import Example
+from samplecomp.checking.kernels.boxes import BitTable
+from samplecomp.checking.kernels.splitting import uncovered_subset
 from samplecomp.runtime.bits import Array
 from samplecomp.runtime.errors import VerificationError
 from samplecomp.runtime.limits import checkpoint
@@ -14,6 +18,8 @@ from samplecomp.runtime.limits import checkpoint
 _MOST_CELLS = 1 << 31
 _MOST_MARKED_POINTS = 20
 _MOST_MASKED_LABELS = 30
+_ABSENT = 1
+"""In a box, bit 0 of a point's mask allows a sample to lack the point, and bit y + 1 allows the label y."""
 
 
 class Spans(NamedTuple):
@@ -44,13 +50,37 @@ def unserved_sample(offered: Array, spans: Spans) -> list[Example] | None:
 
 
 def _among_all_concepts(offered: Array, spans: Spans, n_labels: int) -> list[Example] | None:
-    """Digit 0 is "no example here", and digit y + 1 is label y."""
-    label_bits = np.append(2 << np.arange(n_labels), 0)
-    boxes = (spans.accepts @ label_bits)[spans.values] & np.append(label_bits[:-1], -1)[spans.insists] | ~spans.keeps
+    """Mark every sample in one table and every span in another, and compare the two."""
+    # The last entry is for the label index -1, "no example".
+    mask_of_label = np.append(2 << np.arange(n_labels), 0)
     samples = BitTable(offered.shape[1], n_labels + 1)
-    samples.mark(label_bits[offered] | 1)
+    samples.mark(mask_of_label[offered] | _ABSENT)
+
+    right_labels = (spans.accepts @ mask_of_label)[spans.values]
+    allowed_labels = np.where(spans.insists >= 0, right_labels & mask_of_label[spans.insists], right_labels)
+    boxes = np.where(spans.keeps, allowed_labels, allowed_labels | _ABSENT)
     digits = samples.first_missing_from(_marked(boxes, n_labels + 1, spans.owners))
     return None if digits is None else [(x, digit - 1) for x, digit in enumerate(digits) if digit]
+
+
+def _within_concept(concept: Array, spans: Spans) -> list[int] | None:
+    """The points of an unserved sample of this concept. Its samples are just the subsets of its points."""
+    points = np.flatnonzero(concept >= 0)
+    agreeing = np.flatnonzero(((spans.insists == concept) | (spans.insists < 0)).all(axis=1))
+    allows = spans.accepts[spans.values[agreeing], concept]
+    usable = (allows | ~spans.keeps[agreeing]).all(axis=1)
+    keeps, allows = spans.keeps[agreeing[usable]][:, points], allows[usable][:, points]
+    owners = None if spans.owners is None else spans.owners[agreeing[usable]]
+    if len(points) > _MOST_MARKED_POINTS:
+        if owners is not None:
+            _require_disjoint(keeps, allows, owners)
+        subset = uncovered_subset(keeps, allows)
+        return None if subset is None else points[subset].tolist()
+    present = 2
+    subsets = BitTable(len(points), 2)
+    subsets.mark(np.full((1, len(points)), present | _ABSENT))
+    digits = subsets.first_missing_from(_marked(present * allows | _ABSENT * ~keeps, 2, owners))
+    return None if digits is None else points[np.flatnonzero(digits)].tolist()
 
 
 def _marked(boxes: Array, radix: int, owners: Array | None) -> BitTable:
@@ -61,33 +91,15 @@ def _marked(boxes: Array, radix: int, owners: Array | None) -> BitTable:
     return table
 
 
+def _require_disjoint(keeps: Array, allows: Array, owners: Array) -> None:
+    """Two spans share a subset exactly when both allow all the points that either keeps."""
+    for i in range(len(keeps)):
+        checkpoint()
+        kept_by_either, allowed_by_both = keeps[:i] | keeps[i], allows[:i] & allows[i]
+        shared = (allowed_by_both | ~kept_by_either).all(axis=1)
+        if (shared & (owners[:i] != owners[i])).any():
+            raise _overlap(owners[i])
+
+
 def _overlap(row: int) -> VerificationError:
     return VerificationError(f"the scheme is not stable: row {row} and an earlier row serve the same sample")
-
-
-def _within_concept(concept: Array, spans: Spans) -> list[int] | None:
-    points = np.flatnonzero(concept >= 0)
-    agreeing = np.flatnonzero(((spans.insists == concept) | (spans.insists < 0)).all(axis=1))
-    allows = spans.accepts[spans.values[agreeing], concept]
-    usable = (allows | ~spans.keeps[agreeing]).all(axis=1)
-    keeps, allows = spans.keeps[agreeing[usable]][:, points], allows[usable][:, points]
-    owners = None if spans.owners is None else spans.owners[agreeing[usable]]
-    if len(points) <= _MOST_MARKED_POINTS:
-        subsets = BitTable(len(points), 2)
-        subsets.mark(np.full((1, len(points)), 3))
-        chosen = subsets.first_missing_from(_marked(2 * allows | ~keeps, 2, owners))
-    else:
-        chosen = _escape_by_sat(keeps, allows, owners)
-    return None if chosen is None else [int(x) for x, taken in zip(points, chosen, strict=False) if taken]
-
-
-def _escape_by_sat(keeps: Array, allows: Array, owners: Array | None) -> list[int] | None:
-    """A sample escapes a span by lacking one of its kept examples, or by holding one that it does not allow."""
-    for i in range(len(keeps) if owners is not None else 0):
-        checkpoint()
-        assert owners is not None
-        if ((owners[:i] != owners[i]) & ((allows[:i] & allows[i]) | ~(keeps[:i] | keeps[i])).all(axis=1)).any():
-            raise _overlap(owners[i])
-    literals = np.arange(1, keeps.shape[1] + 1) * (~allows * 1 - keeps)
-    sat = Sat(row[row != 0].tolist() for row in literals)
-    return [literal > 0 for literal in sat.model()] if sat.solve() else None

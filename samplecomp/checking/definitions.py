@@ -1,6 +1,12 @@
-"""The definitions, restated for the checkers straight from the class's table."""
+"""The definitions, restated straight from the class's table, so that a fault in the search cannot hide in the check.
+
+A sample is a set of examples that one concept offers. A scheme gives each message a predictor, so that every sample can
+form a message whose predictor is right on all of the sample.
+"""
 
 import math
+from collections.abc import Sequence
+from fractions import Fraction
 from itertools import combinations_with_replacement
 
 import numpy as np
@@ -21,6 +27,15 @@ def require(holds: object, fault: str) -> None:
         raise VerificationError(fault)
 
 
+def is_right(concepts: ConceptClass, kind: Kind, predictor: Sequence[Label], x: int, label: Label) -> bool:
+    """A predictor is right on an example if it says its label, within the tolerance, on all of U(x).
+
+    `on_whole_neighbourhood` and `accepts` together say the same for whole arrays.
+    """
+    neighbourhood = concepts.perturbations[x] if concepts.perturbations else (x,)
+    return all(close(predictor[z], label, kind.tolerance) for z in neighbourhood)
+
+
 def on_whole_neighbourhood(concepts: ConceptClass, predictors: Array) -> Array:
     """`predictors`, with -1 at each x where one is not constant on U(x)."""
     if concepts.perturbations is None:
@@ -36,8 +51,10 @@ def offered(concepts: ConceptClass) -> Array:
     return on_whole_neighbourhood(concepts, concepts.table)
 
 
-def close(a: Label, b: Label, tolerance: object) -> bool:
-    return a == b or (not isinstance(a, str) and not isinstance(b, str) and abs(a - b) <= tolerance)  # type: ignore[operator]
+def close(a: Label, b: Label, tolerance: Fraction) -> bool:
+    if isinstance(a, str) or isinstance(b, str):
+        return a == b
+    return abs(a - b) <= tolerance
 
 
 def accepts(concepts: ConceptClass, kind: Kind, values: tuple[Label, ...]) -> Array:

@@ -1,154 +1,66 @@
-"""The verifier of schemes."""
+"""The check of any scheme: it is written out as a table, and the table is checked."""
 
-import math
+from itertools import islice
 
-import numpy as np
+from samplecomp.checking.by_samples import Run, tabulate_by_samples
+from samplecomp.checking.definitions import require
+from samplecomp.checking.tables import verify_table
+from samplecomp.core.samples import all_samples
+from samplecomp.core.scheme import Scheme
+from samplecomp.core.table import MOST_ROWS, ListingScheme, TableScheme
+from samplecomp.runtime.errors import InputError, TooLargeError, VerificationError
+from samplecomp.runtime.limits import checkpoint
 
-from samplecomp.checking.coverage import Spans, unserved_sample
-from samplecomp.checking.definitions import accepts, offered, on_whole_neighbourhood, require, votes
-from samplecomp.core.concept_class import ConceptClass, first_occurrences
-from samplecomp.core.table import TableScheme
-from samplecomp.runtime.bits import Array
-from samplecomp.runtime.errors import VerificationError
-from samplecomp.runtime.limits import checkpoint, seconds_left
-
-_MOST_PANELS = 200_000
-
-
-def verify_table(scheme: TableScheme) -> None:
-    """Raise `VerificationError` unless `scheme` is of its kind and serves every sample of its class."""
-    concepts = scheme.concepts
-    scheme.kind.require_applicable(concepts)
-    _check_messages(scheme)
-    _check_predictors(scheme)
-    examples = offered(concepts)
-    spans = _spans(scheme)
-    if scheme.kind.stable:
-        spans = _served_spans(scheme, spans, examples)
-    if (sample := unserved_sample(examples, spans)) is not None:
-        written = ", ".join(f"({concepts.point_name(x)}, {concepts.labels[y]})" for x, y in sample)
-        raise VerificationError(f"no message serves the sample {{{written}}}")
+_TESTED_SAMPLES = 500
 
 
-def _require_rows(holds: Array, fault: str) -> None:
-    if not holds.all():
-        raise VerificationError(f"row {np.argwhere(~holds)[0, 0]} {fault}")
+def verify_scheme(scheme: Scheme) -> bool:
+    """Check any scheme on every sample, and return True.
+
+    A fault is a `VerificationError`. A scheme that is too large to check is a `TooLargeError`.
+    """
+    verified_table(scheme)
+    return True
 
 
-def _check_messages(scheme: TableScheme) -> None:
-    kind, points, labels = scheme.kind, scheme.kept_points, scheme.kept_labels
-    require(len(points) == len(scheme.bits) == len(scheme.predicts) > 0, "the table has no rows, or incomplete ones")
-    require((labels is not None) == kind.labelled, "a message carries labels exactly when the kind is labelled")
-    used = points >= 0
-    _require_rows((points >= -1) & (points < scheme.concepts.n_points), "keeps a point that the class does not have")
-    _require_rows(used[:, :-1] >= used[:, 1:], "has a gap in its kept examples")
-    ranked = np.sort(np.where(used, points, scheme.concepts.n_points), axis=1) if kind.ordered else points
-    _require_rows((ranked[:, :-1] < ranked[:, 1:]) | ~used[:, 1:], "repeats a point, or keeps points out of order")
-    if labels is not None:
-        known = (labels >= 0) & (labels < len(scheme.concepts.labels))
-        _require_rows(np.where(used, known, labels == -1), "keeps a label that the class does not have")
-    strings = {bits: number for number, bits in enumerate(set(scheme.bits))}
-    for bits in strings:
-        require(not bits.strip("01"), f"{bits!r:.60} is not a string of bits")
-        require(kind.count_bits or len(bits) == kind.bits, f"a message has {len(bits)} bits instead of {kind.bits}")
-    columns = [points] if labels is None else [points, labels]
-    if len(strings) > 1:
-        columns.append(np.array([[strings[bits]] for bits in scheme.bits]))
-    require(len(first_occurrences(np.hstack(columns))) == len(points), "two rows have the same message")
+def verified_table(scheme: Scheme) -> TableScheme:
+    """The table of a scheme, once it is checked that the table is a scheme and that `scheme` is that table."""
+    if scheme.agnostic:  # The wrapper is right whenever the scheme inside it is right on the realizable samples.
+        (inner,) = scheme.premises
+        require(inner.size <= scheme.size, f"the agnostic scheme passes its size of {scheme.size}")
+        return verified_table(inner)
+    if isinstance(scheme, ListingScheme):
+        table = scheme.list_messages(MOST_ROWS, scheme.kind.stable)
+        _require_same_decoder(scheme, table)
+    else:
+        table = scheme if isinstance(scheme, TableScheme) else tabulate_by_samples(scheme)
+    require(table.kind == scheme.kind and table.concepts is scheme.concepts, "the table is for another class or kind")
+    require(table.size <= scheme.size, f"the scheme claims size {scheme.size}, and its table has size {table.size}")
+    verify_table(table)
+    return table
 
 
-def _check_predictors(scheme: TableScheme) -> None:
-    concepts, kind, predicts = scheme.concepts, scheme.kind, scheme.predicts
-    require(scheme.values[: len(concepts.labels)] == concepts.labels, "the table's labels are not those of the class")
-    require(predicts.shape[1] == concepts.n_points, "the predictors do not have one label per point")
-    n_values = len(concepts.labels) if kind.epsilon is None or kind.proper else len(scheme.values)
-    _require_rows((predicts >= -int(kind.proper)) & (predicts < n_values), "predicts something that is not a label")
-    if kind.proper:
-        _require_rows(_among(predicts, concepts.table), "is not proper: it predicts no row of the class")
-    if kind.majority:
-        _require_rows(_are_votes(predicts, concepts, kind.majority), f"is no vote of at most {kind.majority} rows")
-
-
-def _among(predictors: Array, rows: Array) -> Array:
-    known = set(map(bytes, rows.astype(np.int32)))
-    return np.array([bytes(predictor) in known for predictor in predictors.astype(np.int32)], bool)
-
-
-def _are_votes(predictors: Array, concepts: ConceptClass, most: int) -> Array:
-    found = _among(predictors, concepts.table)
-    for voters in range(2, most + 1):
-        if found.all():
-            break
-        if math.comb(concepts.n_concepts + voters - 1, voters) > _MOST_PANELS:
-            for predictor in np.unique(predictors[~found], axis=0):
-                found |= (predictors == predictor).all(axis=1) & _has_panel(predictor, concepts.table, most)
-            break
+def _require_same_decoder(scheme: Scheme, table: TableScheme) -> None:
+    for number in range(len(table)):
         checkpoint()
-        found |= _among(predictors, votes(concepts, voters))
-    return found
+        message = table.message(number)
+        try:
+            decoded = tuple(scheme.decode(message))
+        except InputError as error:
+            raise VerificationError(f"the scheme lists {message}, but {error}") from None
+        require(decoded == table.predictor(number), "the scheme decodes a message otherwise than it lists it")
 
 
-def _has_panel(predictor: Array, table: Array, most: int) -> bool:
-    """An integer program proposes how often each row votes, and the vote is then counted exactly."""
-    from scipy.optimize import milp
-
-    leans = 2 * table.T.astype(int) - 1
-    margins = (leans, np.where(predictor, 1, -np.inf), np.where(predictor, np.inf, 0))
-    constraints = [margins, (np.ones((1, len(table))), 1, most)]
-    found = milp(np.zeros(len(table)), integrality=1, constraints=constraints, options={"time_limit": seconds_left()})
-    checkpoint()
-    if found.x is None:
+def check_as_far_as_possible(scheme: Scheme) -> bool:
+    """Whether all of the scheme could be checked. If not, its premises are checked, and a few samples are tested."""
+    try:
+        return verify_scheme(scheme)
+    except TooLargeError:
+        for premise in scheme.premises:
+            check_as_far_as_possible(premise)
+        if scheme.concepts.listable and not scheme.agnostic:
+            run = Run(scheme)
+            for most_examples in (2, None):
+                for sample in islice(all_samples(scheme.concepts, most_examples), _TESTED_SAMPLES):
+                    run.send(sample)
         return False
-    panel = np.rint(found.x).astype(int)
-    return bool(panel.min() >= 0 and 1 <= panel.sum() <= most and ((leans @ panel > 0) == predictor).all())
-
-
-def _spans(scheme: TableScheme) -> Spans:
-    """Each row may serve the samples that hold its kept examples and that its predictor gets right."""
-    rows = np.arange(len(scheme))[:, None]
-    # One spare column takes the padding.
-    insists = np.full((len(scheme), scheme.concepts.n_points + 1), -1, np.int32)
-    insists[rows, scheme.kept_points] = 0 if scheme.kept_labels is None else scheme.kept_labels
-    insists = insists[:, :-1]
-    keeps = insists >= 0
-    if scheme.kept_labels is None:
-        insists[:] = -1
-    values = on_whole_neighbourhood(scheme.concepts, scheme.predicts)
-    return Spans(keeps, insists, values, accepts(scheme.concepts, scheme.kind, scheme.values), None)
-
-
-def _served_spans(scheme: TableScheme, spans: Spans, examples: Array) -> Spans:
-    """A stable row serves the samples between its kept examples and a listed one, and no other row may."""
-    if scheme.served is None:
-        raise VerificationError("a stable scheme must list the samples that each row serves")
-    order = np.argsort(scheme.served.rows, kind="stable")
-    rows, samples = scheme.served.rows[order].astype(np.int64), scheme.served.samples[order]
-    n_labels = len(scheme.concepts.labels)
-    require(((rows >= 0) & (rows < len(scheme))).all(), "a served sample belongs to no row")
-    require(((samples >= -1) & (samples < n_labels)).all(), "a served sample has a label that the class does not have")
-    keeps, insists = spans.keeps[rows], spans.insists[rows]
-    for holds, fault in [
-        ((~keeps | (samples >= 0)) & ((insists < 0) | (insists == samples)), "without its kept examples"),
-        (spans.accepts[spans.values[rows], samples] | (samples < 0), "that its predictor gets wrong"),
-        (_realizable(samples, examples), "that no concept gets right"),
-    ]:
-        if not holds.all():
-            raise VerificationError(f"row {rows[np.argwhere(~holds)[0, 0]]} serves a sample {fault}")
-    exactly = np.eye(n_labels + 1, dtype=bool)
-    exactly[-1] = False
-    return Spans(keeps, insists, samples, exactly, rows)
-
-
-def _realizable(samples: Array, examples: Array) -> Array:
-    holders = [
-        {y: int.from_bytes(np.packbits(column == y)) for y in np.unique(column).tolist()} for column in examples.T
-    ]
-    verdicts = []
-    for sample in samples.tolist():
-        checkpoint()
-        consistent = -1
-        for holding, y in zip(holders, sample, strict=True):
-            if y >= 0:
-                consistent &= holding.get(y, 0)
-        verdicts.append(consistent != 0)
-    return np.array(verdicts, bool)

@@ -18,7 +18,6 @@ _MOST_POINTS = 15
 
 def check_weight_table(concepts: ConceptClass, kind: Kind, evidence: WeightTable) -> None:
     """Every predictor is allowed here, which can only help a proper or majority scheme."""
-    require(not concepts.is_robust and not kind.tolerance, "a weight table is not for robust classes or a tolerance")
     shape = (len(concepts.labels) + 1,) * concepts.n_points
     require(
         0 < len(shape) <= _MOST_POINTS and shape[0] ** len(shape) <= _MOST_CELLS,

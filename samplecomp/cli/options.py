@@ -4,12 +4,11 @@ import functools
 import inspect
 from collections.abc import Callable
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated, Any
 
 import typer
 
-if TYPE_CHECKING:
-    from samplecomp.core.kind import Kind
+from samplecomp.core.kind import DEFAULTS, OPTIONS, Kind
 
 Command = Callable[..., None]
 
@@ -23,11 +22,13 @@ Explain = Annotated[bool, typer.Option("--explain", help="Print the argument for
 ResultFile = Annotated[Path, typer.Argument(metavar="RESULT", help="A result saved with --out.", show_default=False)]
 
 
-def _kind_option(*names: str, **settings: Any) -> Any:
-    return typer.Option(*names, rich_help_panel="Kind of scheme", **settings)
+def _kind_option(name: str) -> Any:
+    option = OPTIONS[name]
+    spellings = dict.fromkeys([f"--{option.word}", f"--{option.word}".replace("labelled", "labeled")])
+    return typer.Option(*spellings, metavar=option.metavar, help=option.help, rich_help_panel="Kind of scheme")
 
 
-Epsilon = Annotated[str | None, _kind_option(metavar="E", help="Regression: labels are numbers, right within E.")]
+Epsilon = Annotated[str | None, _kind_option("epsilon")]
 
 
 def grouped(parameter: str, build: Callable[..., Any]) -> Callable[[Command], Command]:
@@ -53,19 +54,17 @@ def grouped(parameter: str, build: Callable[..., Any]) -> Callable[[Command], Co
     return decorate
 
 
-def _kind(
-    unlabelled: Annotated[bool, _kind_option("--unlabelled", "--unlabeled", help="Send points, not labels.")] = False,
-    proper: Annotated[bool, _kind_option("--proper", help="Predict only rows of the class.")] = False,
-    majority: Annotated[int | None, _kind_option(metavar="V", help="Predict only votes of 1 to V rows.")] = None,
-    stable: Annotated[bool, _kind_option("--stable", help="Dropping unkept examples changes no message.")] = False,
-    bits: Annotated[int, _kind_option(metavar="B", help="Also send B bits, free of charge.")] = 0,
-    count_bits: Annotated[bool, _kind_option("--count-bits", help="Also send bits, counted in the size.")] = False,
-    ordered: Annotated[bool, _kind_option("--ordered", help="Send the kept examples in a chosen order.")] = False,
-    epsilon: Epsilon = None,
-) -> "Kind":
-    from samplecomp.core.kind import Kind
-
-    return Kind(not unlabelled, proper, majority, stable, bits, count_bits, ordered, epsilon)
+def _kind(**given: Any) -> Kind:
+    # A switch turns its field away from the default, as --unlabelled does `labelled`.
+    values = {name: value != DEFAULTS[name] if OPTIONS[name].type is bool else value for name, value in given.items()}
+    return Kind(**values)
 
 
+def _kind_parameter(name: str) -> inspect.Parameter:
+    default = False if OPTIONS[name].type is bool else DEFAULTS[name]
+    annotation = Annotated[OPTIONS[name].type, _kind_option(name)]  # type: ignore[valid-type, name-defined]
+    return inspect.Parameter(name, inspect.Parameter.KEYWORD_ONLY, default=default, annotation=annotation)
+
+
+_kind.__signature__ = inspect.Signature(list(map(_kind_parameter, OPTIONS)))  # type: ignore[attr-defined]
 with_kind = grouped("kind", _kind)

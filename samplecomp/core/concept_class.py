@@ -133,12 +133,16 @@ class ConceptClass(ShownInNotebooks):
     @cached_property
     def example_table(self) -> Array:
         """`table`, with -1 also where a concept is not constant on U(x): the examples that each concept offers."""
+        return self.where_constant(self.table)
+
+    def where_constant(self, predictors: Array) -> Array:
+        """The predictors, with -1 at each x where one is not constant on U(x), and so is right on no example."""
         if self.perturbations is None:
-            return self.table
-        examples = self.table.copy()
+            return predictors
+        constant = predictors.copy()
         for x, points in enumerate(self.perturbations):
-            examples[(self.table[:, points] != self.table[:, [x]]).any(axis=1), x] = -1
-        return examples
+            constant[(predictors[:, points] != predictors[:, [x]]).any(axis=1), x] = -1
+        return constant
 
     def rows(self) -> list[tuple[Label, ...]]:
         """The concepts as rows of labels."""

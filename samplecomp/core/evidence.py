@@ -1,9 +1,14 @@
 """The forms that the evidence for a lower bound takes. Each shows that no scheme of size `refutes` exists.
 
-A sample is written as a row of the class and the columns on which it is read.
+A sample is written as a row of the class and the columns on which it is read. `supports` holds the features of the
+questions for which the argument is sound, and `verify` refuses it for any other.
 """
 
+from typing import ClassVar
+
 from msgspec import Struct
+
+from samplecomp.core.kind import CLASSICAL, Feature
 
 
 class SampleRef(Struct, frozen=True, array_like=True):
@@ -21,6 +26,7 @@ class Clash(Struct, frozen=True, forbid_unknown_fields=True):
 class Counting(Struct, frozen=True, tag="counting", forbid_unknown_fields=True):
     """The clashing samples need one message each, and together they can form at most `messages`."""
 
+    supports: ClassVar[Feature] = CLASSICAL
     refutes: int
     clash: Clash
     messages: int
@@ -32,6 +38,7 @@ class Density(Struct, frozen=True, tag="density", forbid_unknown_fields=True):
     That forces at least `forced` kept examples among the clashing samples, which is over `refutes` each on average.
     """
 
+    supports: ClassVar[Feature] = CLASSICAL
     refutes: int
     clash: Clash
     forced: int
@@ -40,6 +47,7 @@ class Density(Struct, frozen=True, tag="density", forbid_unknown_fields=True):
 class Weights(Struct, frozen=True, tag="weights", forbid_unknown_fields=True):
     """The samples weigh more than `servable`: the sum over messages of the most weight that one predictor serves."""
 
+    supports: ClassVar[Feature] = CLASSICAL
     refutes: int
     samples: tuple[SampleRef, ...]
     weights: tuple[int, ...]
@@ -52,6 +60,7 @@ class WeightTable(Struct, frozen=True, tag="weight-table", forbid_unknown_fields
     The table has an axis per point, the last varying fastest. Index 0 is "no example", and y + 1 is label y.
     """
 
+    supports: ClassVar[Feature] = CLASSICAL & ~(Feature.ROBUST | Feature.TOLERANCE)
     refutes: int
     weights: bytes
     total: int
@@ -65,6 +74,7 @@ class Refutation(Struct, frozen=True, tag="refutation", forbid_unknown_fields=Tr
     `symmetries` lists automorphisms, as permutations of the class's examples, that it may break.
     """
 
+    supports: ClassVar[Feature] = CLASSICAL
     refutes: int
     samples: tuple[SampleRef, ...]
     tight: tuple[Clash, ...]
@@ -78,6 +88,7 @@ class Part(Struct, frozen=True, tag="part", forbid_unknown_fields=True):
     `inner` numbers its rows and columns within the part, after repeated rows are dropped.
     """
 
+    supports: ClassVar[Feature] = CLASSICAL
     refutes: int
     points: tuple[int, ...]
     concepts: tuple[int, ...]
@@ -87,6 +98,7 @@ class Part(Struct, frozen=True, tag="part", forbid_unknown_fields=True):
 class Unchecked(Struct, frozen=True, tag="unchecked", forbid_unknown_fields=True):
     """The bare word of a back end or a theorem. A result that rests on this is not certified."""
 
+    supports: ClassVar[Feature] = CLASSICAL
     refutes: int
     source: str
 

@@ -1,15 +1,50 @@
-"""What a scheme may send and predict."""
+"""What a scheme may send and predict.
+
+Each field of `Kind` is declared here and nowhere else. The command line, suites, claims and saved files read `OPTIONS`.
+"""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, field, fields
+from enum import Flag, auto
 from fractions import Fraction
+from typing import Any, NamedTuple
 
-from samplecomp.core.concept_class import ConceptClass
 from samplecomp.core.labels import to_number
 from samplecomp.runtime.errors import InputError, TooLargeError
 
 MOST_BITS = 4096
 MOST_VOTES = 10_000
+
+
+class Feature(Flag):
+    """A way in which a question departs from the plainest one: a labelled scheme for a binary class."""
+
+    MULTICLASS = auto()
+    PARTIAL = auto()
+    ROBUST = auto()
+    TOLERANCE = auto()
+    UNLABELLED = auto()
+    PROPER = auto()
+    MAJORITY = auto()
+    STABLE = auto()
+    BITS = auto()
+    COUNTED_BITS = auto()
+    ORDERED = auto()
+
+
+class Option(NamedTuple):
+    """How users write a field: `--word`, with a value if there is a `metavar`. `phrase` describes it in a sentence."""
+
+    word: str
+    feature: Feature
+    type: type
+    phrase: str
+    help: str
+    metavar: str | None = None
+
+
+def _field(default: Any, *option: Any) -> Any:
+    return field(default=default, metadata={"option": Option(*option)})
 
 
 @dataclass(frozen=True)
@@ -22,14 +57,24 @@ class Kind:
     proper unlabelled with 1 bit
     """
 
-    labelled: bool = True
-    proper: bool = False
-    majority: int | None = None
-    stable: bool = False
-    bits: int = 0
-    count_bits: bool = False
-    ordered: bool = False
-    epsilon: Fraction | float | str | None = None
+    labelled: bool = _field(True, "unlabelled", Feature.UNLABELLED, bool, "unlabelled", "Send points, not labels.")
+    proper: bool = _field(False, "proper", Feature.PROPER, bool, "proper", "Predict only rows of the class.")
+    majority: int | None = _field(
+        None, "majority", Feature.MAJORITY, int, "majority-of-{}", "Predict only votes of 1 to V rows.", "V"
+    )
+    stable: bool = _field(
+        False, "stable", Feature.STABLE, bool, "stable", "Dropping unkept examples changes no message."
+    )
+    bits: int = _field(0, "bits", Feature.BITS, int, "with {} bit{s}", "Also send B bits, free of charge.", "B")
+    count_bits: bool = _field(
+        False, "count-bits", Feature.COUNTED_BITS, bool, "with bits counted", "Also send bits, counted in the size."
+    )
+    ordered: bool = _field(
+        False, "ordered", Feature.ORDERED, bool, "ordered", "Send the kept examples in a chosen order."
+    )
+    epsilon: Fraction | float | str | None = _field(
+        None, "epsilon", Feature.TOLERANCE, str, "at epsilon {}", "Regression: labels are numbers, right within E.", "E"
+    )
 
     def __post_init__(self) -> None:
         if not isinstance(self.bits, int) or self.bits < 0:
@@ -56,31 +101,41 @@ class Kind:
         """`epsilon`, or 0 outside regression."""
         return Fraction(self.epsilon or 0)
 
-    def require_applicable(self, concepts: ConceptClass) -> None:
-        """Refuse a kind that means nothing for this class."""
-        if self.majority and (not concepts.is_binary or concepts.is_partial):
-            raise InputError(f"majority votes need a binary class without *, which {concepts.name} is not")
-        if self.epsilon is not None and not concepts.is_numeric:
-            raise InputError(f"epsilon needs numeric labels, and {concepts.name} has {concepts.labels[-1]!r:.60}")
-        if self.epsilon is not None and concepts.is_robust:
-            raise InputError(f"{concepts.name} has perturbation sets, which do not combine with epsilon")
+    @property
+    def most_votes(self) -> float:
+        """How many rows may vote in a predictor: one if proper, and infinitely many if any predictor will do."""
+        return 1 if self.proper else self.majority or math.inf
 
-    def slots(self, kept: int, size: int) -> int:
-        """How many messages share one set of `kept` examples in a scheme of this size."""
-        if kept > size:
-            return 0
-        strings: int = 2 ** (size - kept + 1) - 1 if self.count_bits else 2**self.bits
-        return strings * (math.factorial(kept) if self.ordered else 1)
+    @property
+    def features(self) -> Feature:
+        """Those of the fields that are switched on. An epsilon of 0 changes no answer, so it is not one."""
+        features = Feature(0)
+        for name, option in OPTIONS.items():
+            if bool(getattr(self, name)) != bool(DEFAULTS[name]):
+                features |= option.feature
+        return features
 
     def __str__(self) -> str:
-        words = [
-            self.stable and "stable",
-            self.proper and "proper",
-            self.majority and f"majority-of-{self.majority}",
-            self.ordered and "ordered",
-            "labelled" if self.labelled else "unlabelled",
-            self.bits and f"with {self.bits} bit{'s' * (self.bits > 1)}",
-            self.count_bits and "with bits counted",
-            self.epsilon is not None and f"at epsilon {self.epsilon}",
+        """Adjectives, then "labelled" or "unlabelled", then phrases such as "with 2 bits"."""
+        values = {name: getattr(self, name) for name in ("stable", *OPTIONS) if name != "labelled"}
+        phrases = [
+            OPTIONS[name].phrase.format(value, s="s" * (value != 1))
+            for name, value in values.items()
+            if value != DEFAULTS[name]
         ]
-        return " ".join(word for word in words if isinstance(word, str))
+        adjectives = [phrase for phrase in phrases if " " not in phrase]
+        noun = "labelled" if self.labelled else "unlabelled"
+        return " ".join([*adjectives, noun, *(phrase for phrase in phrases if " " in phrase)])
+
+
+OPTIONS: dict[str, Option] = {each.name: each.metadata["option"] for each in fields(Kind)}
+DEFAULTS: dict[str, Any] = {each.name: each.default for each in fields(Kind)}
+
+SETTINGS = Feature.MULTICLASS | Feature.PARTIAL | Feature.ROBUST | Feature.TOLERANCE
+RESTRICTED = Feature.PROPER | Feature.MAJORITY
+SIDE_INFORMATION = Feature.BITS | Feature.COUNTED_BITS | Feature.ORDERED
+CLASSICAL = SETTINGS | RESTRICTED | SIDE_INFORMATION | Feature.UNLABELLED | Feature.STABLE
+"""Attacks, constructions and checks say what they support in terms of these groups.
+
+Never add a new feature to a group. Add it to each of them that you have thought through, and the rest will refuse it.
+"""

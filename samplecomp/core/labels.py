@@ -4,10 +4,8 @@ import math
 import re
 from decimal import Decimal
 from fractions import Fraction
-from numbers import Rational
+from numbers import Integral, Rational, Real
 from typing import Final
-
-import numpy as np
 
 from samplecomp.runtime.errors import InputError
 
@@ -24,13 +22,14 @@ def to_label(value: object) -> Label:
     >>> [to_label(value) for value in ["+1", 2.0, 0.1, "1/3", "TRUE", " cat "]]
     [1, 2, Fraction(1, 10), Fraction(1, 3), True, 'cat']
     """
-    if isinstance(value, bool | np.bool_):
+    # Numpy's scalars are recognised without numpy, which `samplecomp --help` should not wait for.
+    if isinstance(value, bool) or (getattr(value, "shape", None) == () and getattr(value, "dtype", None) == "bool"):
         return bool(value)
-    if isinstance(value, int | np.integer):
+    if isinstance(value, int | Integral):
         return int(value)
     if isinstance(value, Rational):
         return int(value.numerator) if value.denominator == 1 else Fraction(value)
-    if isinstance(value, float | np.floating | Decimal) and math.isfinite(value):
+    if isinstance(value, Real | Decimal) and math.isfinite(value):
         return _parse(str(value))
     if isinstance(value, str) and value.strip():
         return _parse(value.strip())

@@ -12,12 +12,17 @@ from samplecomp.runtime.notebook import ShownInNotebooks
 Status = Literal["optimal", "bounded", "impossible"]
 
 
+def rules_out_every_size(concepts: ConceptClass, kind: Kind, evidence: Evidence) -> bool:
+    """Once a message may keep every point, a larger size adds no message, unless it pays for bits."""
+    return evidence.refutes >= concepts.n_points and not kind.count_bits
+
+
 @dataclass(frozen=True, repr=False)
 class Result(ShownInNotebooks):
     """An interval for the least size. Both ends follow from `evidence` and `scheme`, so neither can outrun its backing.
 
-    `method` says where the scheme came from. `verified` is False for a construction too large to check on every
-    sample, which rests on its theorem. `asked` is the size that the caller asked about, if any.
+    `method` says where the scheme came from. `verified` says that the checker accepted it on every sample; a
+    construction too large for that rests on its theorem. `asked` is the size that the caller asked about, if any.
     """
 
     concepts: ConceptClass
@@ -25,7 +30,7 @@ class Result(ShownInNotebooks):
     scheme: Scheme | None = None
     evidence: Evidence | None = None
     method: str = ""
-    verified: bool = True
+    verified: bool = False
     asked: int | None = None
     seed: int = 0
     seconds: float = 0.0
@@ -41,8 +46,7 @@ class Result(ShownInNotebooks):
         """No smaller scheme exists. None when no size is enough."""
         if self.evidence is None:
             return 0
-        keeps_everything = self.evidence.refutes >= self.concepts.n_points and not self.kind.count_bits
-        return None if keeps_everything else self.evidence.refutes + 1
+        return None if rules_out_every_size(self.concepts, self.kind, self.evidence) else self.evidence.refutes + 1
 
     @property
     def upper(self) -> int | None:
@@ -52,7 +56,7 @@ class Result(ShownInNotebooks):
     @property
     def certified(self) -> bool:
         """Whether `verify` can recheck both ends."""
-        return self.verified and not isinstance(self.evidence, Unchecked)
+        return (self.verified or self.scheme is None) and not isinstance(self.evidence, Unchecked)
 
     @property
     def enough(self) -> bool | None:
@@ -63,8 +67,14 @@ class Result(ShownInNotebooks):
             return False
         return True if self.upper is not None and self.upper <= self.asked else None
 
+    @property
+    def settled(self) -> bool:
+        """Whether the ends have met, or the asked size is decided."""
+        return self.status != "bounded" or self.enough is not None
+
     def __repr__(self) -> str:
-        return f"<Result for {self.concepts.name}, {self.kind}: {self.status}, lower {self.lower}, upper {self.upper}>"
+        status = self.status if self.certified else f"{self.status} (not certified)"
+        return f"<Result for {self.concepts.name}, {self.kind}: {status}, lower {self.lower}, upper {self.upper}>"
 
 
 class Interrupted(KeyboardInterrupt):

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterator
 
 from samplecomp.core.concept_class import ConceptClass, Sample
-from samplecomp.runtime.bitsets import label_columns
+from samplecomp.core.example_index import label_columns
 from samplecomp.runtime.limits import checkpoint
 
 

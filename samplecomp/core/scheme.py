@@ -41,6 +41,8 @@ class Scheme(ShownInNotebooks, ABC):
     recipe: Recipe | None = None
     agnostic = False
     """Whether it also takes samples that no concept gets right."""
+    premises: tuple["Scheme", ...] = ()
+    """The schemes that this one is built on, and whose soundness its theorem assumes."""
 
     @abstractmethod
     def encode(self, sample: Sample) -> Message:

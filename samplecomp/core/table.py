@@ -1,5 +1,6 @@
 """A scheme written out as a table from messages to predictors."""
 
+from abc import abstractmethod
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -10,11 +11,13 @@ import numpy as np
 from samplecomp.core.concept_class import ConceptClass, Sample
 from samplecomp.core.kind import Kind
 from samplecomp.core.labels import UNDEFINED, Label
+from samplecomp.core.question import Question
 from samplecomp.core.scheme import Message, Predictor, Scheme
 from samplecomp.runtime.bits import Array, lowest_bit
 from samplecomp.runtime.bitsets import pack
 from samplecomp.runtime.errors import InputError, VerificationError
 
+MOST_ROWS = 2_000_000
 MOST_SAVED_ROWS = 100_000
 """A closed-form scheme with more messages than this is saved by its recipe."""
 
@@ -107,21 +110,21 @@ class TableScheme(Scheme):
                 serves[number].append(tuple((x, self.values[i]) for x, i in enumerate(sample) if i >= 0))
         for number in range(len(self)):
             served = None if self.served is None else tuple(serves[number])
-            yield Row(self._message(number), self._predictor(number), served)
+            yield Row(self.message(number), self.predictor(number), served)
 
-    def _message(self, number: int) -> Message:
+    def message(self, number: int) -> Message:
         points = [x for x in self.kept_points[number].tolist() if x >= 0]
         if self.kept_labels is None:
             return Message(tuple(points), self.bits[number])
         labels = [self.values[i] for i in self.kept_labels[number, : len(points)].tolist()]
         return Message(tuple(zip(points, labels, strict=True)), self.bits[number])
 
-    def _predictor(self, number: int) -> Predictor:
+    def predictor(self, number: int) -> Predictor:
         return tuple(self.values[i] if i >= 0 else UNDEFINED for i in self.predicts[number].tolist())
 
     @cached_property
     def _row_of(self) -> dict[Message, int]:
-        return {self._message(number): number for number in range(len(self))}
+        return {self.message(number): number for number in range(len(self))}
 
     @cached_property
     def _candidates(self) -> Array:
@@ -139,10 +142,10 @@ class TableScheme(Scheme):
         keeps = self.kept_points[rows] == x
         allows = ~keeps.any(axis=1)
         if label is not None:
-            index, near = self.concepts.label_index[label], self.concepts.perturbations
-            allows = self._acceptable(label)[self.predicts[np.ix_(rows, np.array(near[x] if near else [x]))]].all(
-                axis=1
-            )
+            index = self.concepts.label_index[label]
+            question = Question(self.concepts, self.kind)
+            near = question.labels_near(self.values)
+            allows = question.is_right(self.predicts, near, np.array([x]), np.array([index]))[rows, 0]
             if self.kept_labels is not None:
                 allows &= ~(keeps & (self.kept_labels[rows] != index)).any(axis=1)
             if self.served is not None:
@@ -159,17 +162,17 @@ class TableScheme(Scheme):
         if not usable:
             raise VerificationError(f"the table has no message for the sample {list(sample)}")
         first = self._candidates[lowest_bit(usable)]
-        return self._message(int(first if self.served is None else self.served.rows[first]))
-
-    def _acceptable(self, label: Label) -> Array:
-        """For each value, and last for `*`, whether predicting it is right on `label`."""
-        tolerance = self.kind.tolerance
-        if not tolerance or isinstance(label, str):
-            return np.asarray(np.arange(len(self.values) + 1) == self.concepts.label_index[label])
-        low, high = label - tolerance, label + tolerance
-        return np.array([not isinstance(y, str) and low <= y <= high for y in (*self.values, UNDEFINED)])
+        return self.message(int(first if self.served is None else self.served.rows[first]))
 
     def decode(self, message: Message) -> Predictor:
         if message not in self._row_of:
             raise InputError("this scheme never sends that message")
-        return self._predictor(self._row_of[message])
+        return self.predictor(self._row_of[message])
+
+
+class ListingScheme(Scheme):
+    """A scheme that can list its messages without listing samples."""
+
+    @abstractmethod
+    def list_messages(self, most_rows: int, stable: bool) -> TableScheme:
+        """The table, of a stable kind only if `stable`. Raises `TooLargeError` rather than pass `most_rows` rows."""

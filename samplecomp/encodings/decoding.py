@@ -1,25 +1,14 @@
-"""From numbered messages and their predictors to a scheme's table, and from a `Message` to its number."""
+"""From numbered messages and their predictors to a scheme's table."""
 
-import math
 from collections.abc import Sequence
 
 import numpy as np
 
-from samplecomp.core.kind import Kind
 from samplecomp.core.table import Served, TableScheme
 from samplecomp.encodings.messages import Messages
 from samplecomp.encodings.problem import Problem
 from samplecomp.runtime.bits import Array
-
-
-def spell_slot(kind: Kind, kept: int, slot: int) -> tuple[list[int], str]:
-    """The order of the kept examples and the bit string that a slot stands for. Short strings come first."""
-    string, rank = divmod(slot, math.factorial(kept) if kind.ordered else 1)
-    unplaced, order = list(range(kept)), []
-    for remaining in reversed(range(kept)):
-        position, rank = divmod(rank, math.factorial(remaining))
-        order.append(unplaced.pop(position))
-    return order, f"{string + (1 if kind.count_bits else 1 << kind.bits):b}"[1:]
+from samplecomp.schemes.slots import spell_slot
 
 
 def to_scheme(

@@ -8,7 +8,7 @@ import numpy as np
 
 from samplecomp.backends.choice import Backend, get_backend
 from samplecomp.backends.formula import Formula
-from samplecomp.checking.schemes import verify_table
+from samplecomp.checking.tables import verify_table
 from samplecomp.core.concept_class import ConceptClass, Sample, SampleLike
 from samplecomp.core.kind import Kind
 from samplecomp.core.labels import Label, to_label

@@ -4,6 +4,7 @@ import math
 
 import numpy as np
 
+from samplecomp.core.example_index import ExampleIndex
 from samplecomp.runtime.bits import Array, lowest_bit
 from samplecomp.runtime.jit import Kernel
 from samplecomp.runtime.limits import checkpoint, require_memory
@@ -21,10 +22,12 @@ class Messages:
 
     def __init__(self, maximal: Array, radix: int, labelled: bool, slots: Array) -> None:
         self.n_points, self.width, self.most_kept = maximal.shape[1], radix if labelled else 1, len(slots) - 1
-        n_tokens, n_words = self.n_points * self.width, len(maximal) // 32 + 1
+        n_tokens = self.n_points * self.width
+        index = ExampleIndex(np.minimum(maximal, self.width - 1), self.width)
+        n_words = -(-len(maximal) // 32)
         require_memory(n_tokens * n_words * 4, "listing the messages")
         holders = np.zeros((n_tokens, n_words), np.uint32)
-        _index.sized(maximal.size)(maximal, self.width, holders)
+        holders[index.points * self.width + index.labels] = index.spaces.view(np.uint32)[:, :n_words]
         kept, witness = [np.full((1, self.most_kept), -1, np.int32)], [np.zeros(1, np.int32)]
         child, total = [np.empty((0, n_tokens), np.int32)], 1
         for count in range(self.most_kept):
@@ -86,15 +89,6 @@ class Messages:
         slots = np.diff(self.first)[sets]
         offsets = np.arange(slots.sum()) - np.repeat(slots.cumsum() - slots, slots)
         return np.repeat(sample, slots), np.repeat(self.first[sets], slots) + offsets
-
-
-@Kernel
-def _index(maximal: Array, width: int, holders: Array) -> None:
-    """Set the bit of each maximal sample in the rows of the tokens that it holds."""
-    for row in range(len(maximal)):
-        for x in range(maximal.shape[1]):
-            if maximal[row, x] >= 0:
-                holders[x * width + min(maximal[row, x], width - 1), row >> 5] |= np.uint32(1 << (row & 31))
 
 
 @Kernel

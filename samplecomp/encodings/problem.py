@@ -1,7 +1,6 @@
 """The one problem that every setting lowers to."""
 
 import math
-from bisect import bisect_left, bisect_right
 from fractions import Fraction
 from functools import cached_property
 from itertools import product
@@ -9,14 +8,16 @@ from itertools import product
 import numpy as np
 
 from samplecomp.core.concept_class import ConceptClass, distinct_rows, first_occurrences
-from samplecomp.core.kind import Kind
+from samplecomp.core.kind import CLASSICAL, Kind
 from samplecomp.core.labels import Label, to_label
+from samplecomp.core.question import Question
 from samplecomp.runtime.bits import Array
 from samplecomp.runtime.limits import checkpoint, require_memory
+from samplecomp.schemes.slots import count_slots
 
 
-class Problem:
-    """A class under a kind, in digits.
+class Problem(Question):
+    """A question in digits.
 
     Digit d at point x stands for the label `choices[x, d]`. A sample is a digit per point, or -1 where it has no
     example, and so is a predictor. A predictor is right on the example (x, d) when its digit lies between
@@ -24,8 +25,9 @@ class Problem:
     """
 
     def __init__(self, concepts: ConceptClass, kind: Kind) -> None:
-        kind.require_applicable(concepts)
-        self.concepts, self.kind, self.n_points = concepts, kind, concepts.n_points
+        super().__init__(concepts, kind)
+        self.require_within(CLASSICAL, "the encoding")
+        self.n_points = concepts.n_points
         self.neighbours = concepts.perturbations or tuple((x,) for x in range(self.n_points))
         self.choices, self.rows = _digits(concepts)
         self.radix = self.choices.shape[1]
@@ -41,13 +43,13 @@ class Problem:
     def _windows(self) -> tuple[Array, Array]:
         least = np.empty((self.n_points, self.radix), np.int32)
         least[:] = np.arange(self.radix)
-        most, tolerance = least.copy(), self.kind.tolerance
-        for x in range(self.n_points if tolerance else 0):
-            checkpoint()
-            labels = [Fraction(self.concepts.labels[i]) for i in self.choices[x] if i >= 0]
-            for digit, label in enumerate(labels):
-                least[x, digit] = bisect_left(labels, label - tolerance - self.shift)
-                most[x, digit] = bisect_right(labels, label + tolerance - self.shift) - 1
+        most = least.copy()
+        if self.kind.tolerance:
+            first, last = self.labels_near([Fraction(label) - self.shift for label in self.concepts.labels])
+            for x, choices in enumerate(self.choices):
+                labels = choices[choices >= 0]
+                least[x, : len(labels)] = np.searchsorted(labels, first[labels])
+                most[x, : len(labels)] = np.searchsorted(labels, last[labels], side="right") - 1
         return least, most
 
     @cached_property
@@ -92,12 +94,7 @@ class Problem:
 
     def right_on(self, predictors: Array) -> Array:
         """`right[p, x, d]`: whether predictor p is right on the example (x, d)."""
-        if self.concepts.is_robust:
-            constant = [
-                (predictors[:, points] == predictors[:, [x]]).all(1) for x, points in enumerate(self.neighbours)
-            ]
-            predictors = np.where(np.transpose(constant), predictors, -1)
-        return np.array(self.accepts[np.arange(self.n_points), predictors])
+        return np.array(self.accepts[np.arange(self.n_points), self.concepts.where_constant(predictors)])
 
     def slots(self, size: int) -> Array:
         """For each number of kept examples, how many messages with that kept set are worth having.
@@ -105,7 +102,7 @@ class Problem:
         One per concept already serves every sample. A stable labelled scheme sends the kept set's own message.
         """
         most = 1 if self.kind.stable and self.kind.labelled else self.concepts.n_concepts
-        return np.array([min(self.kind.slots(kept, size), most) for kept in range(min(size, self.n_points) + 1)])
+        return np.array([min(count_slots(self.kind, kept, size), most) for kept in range(min(size, self.n_points) + 1)])
 
     @property
     def largest_size(self) -> int:

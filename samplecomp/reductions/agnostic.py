@@ -35,6 +35,7 @@ class Agnostic(Scheme):
         if self._regression and inner.kind.labelled:
             inner = recast(inner, replace(inner.kind, labelled=False, stable=False, bits=0, count_bits=True))
         self.concepts, self.inner, self.goal, self.size = inner.concepts, inner, goal, inner.size
+        self.premises = (inner,)
         self.kind = replace(inner.kind, labelled=inner.kind.labelled or self._regression, stable=False)
 
     def compress(self, sample: SampleLike) -> Message:

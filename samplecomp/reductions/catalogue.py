@@ -1,6 +1,7 @@
-"""Closed-form schemes by recipe: built again from a saved result, and verified where that is feasible."""
+"""Closed-form schemes by recipe: built again from a saved result, and measured."""
 
-from samplecomp.checking.schemes import verify_table
+from samplecomp.checking.by_samples import tabulate_by_samples
+from samplecomp.checking.tables import verify_table
 from samplecomp.core.concept_class import ConceptClass
 from samplecomp.core.scheme import Recipe, Scheme
 from samplecomp.core.table import TableScheme
@@ -8,8 +9,6 @@ from samplecomp.reductions.agnostic import Agnostic
 from samplecomp.reductions.goal import Goal
 from samplecomp.reductions.saved import Parameters, build_construction, recipe_with
 from samplecomp.reductions.theorems import THEOREMS, derive, inflate
-from samplecomp.runtime.errors import TooLargeError
-from samplecomp.schemes.tabulate import tabulate, tabulate_by_samples
 
 _AGNOSTIC = "agnostic"
 
@@ -31,26 +30,11 @@ def rebuild(concepts: ConceptClass, recipe: Recipe) -> Scheme:
     return derive(concepts, recipe.name, binary, **goal.to_json())
 
 
-def verified_table(scheme: Scheme) -> TableScheme | None:
-    """The verified table of a scheme, or of the realizable scheme inside an agnostic one. None if it is too large."""
-    try:
-        table = tabulate(scheme.inner if isinstance(scheme, Agnostic) else scheme)
-    except TooLargeError:
-        return None
-    verify_table(table)
-    return table
-
-
 def run_on_samples(scheme: Scheme) -> TableScheme:
     """The table of a scheme that was right as a black box on every sample, and that the verifier accepts too."""
     table = tabulate_by_samples(scheme)
     verify_table(table)
     return table
-
-
-def verify_scheme(scheme: Scheme) -> bool:
-    """Check any scheme on every sample. False means too large to check, and a fault is a `VerificationError`."""
-    return verified_table(scheme) is not None
 
 
 def measured(table: TableScheme) -> tuple[int, int, int]:

@@ -6,14 +6,16 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
-from samplecomp.checking.schemes import verify_table
+from samplecomp.checking.schemes import verified_table
+from samplecomp.checking.tables import verify_table
 from samplecomp.core.concept_class import ConceptClass
 from samplecomp.core.kind import Kind
+from samplecomp.core.question import Question
 from samplecomp.core.result import Result
 from samplecomp.core.scheme import Recipe, Scheme
 from samplecomp.core.table import MOST_SAVED_ROWS, TableScheme
 from samplecomp.reductions.agnostic import Agnostic
-from samplecomp.reductions.catalogue import make_agnostic, verified_table
+from samplecomp.reductions.catalogue import make_agnostic
 from samplecomp.reductions.goal import Goal, Number
 from samplecomp.reductions.optima import Optima
 from samplecomp.reductions.saved import build_construction
@@ -25,11 +27,10 @@ from samplecomp.reductions.theorems import (
     binary_kind,
     derive,
     find_theorem,
-    require_class,
 )
 from samplecomp.runtime import limits
 from samplecomp.runtime.errors import InputError, OutOfTime
-from samplecomp.runtime.limits import within_share
+from samplecomp.runtime.limits import until_stopped, within_share
 from samplecomp.schemes.constructions.catalogue import CONSTRUCTIONS
 from samplecomp.schemes.constructions.recast import recast
 from samplecomp.schemes.tabulate import tabulate_by_messages
@@ -70,7 +71,7 @@ def construct(
     1
     """
     began, goal = time.perf_counter(), Goal.of(epsilon, loss, agnostic)
-    require_class(concepts)
+    Question(concepts)  # Refuses what is not a class.
     with limits.within(time_limit), limits.reporting(progress):
         if theorem := find_theorem(name):
             goal = theorem.goal_for(concepts, goal)
@@ -94,7 +95,7 @@ def construct(
 def _construction(concepts: ConceptClass, recipe: Recipe, goal: Goal) -> Scheme:
     if goal.step is None:
         return build_construction(concepts, recipe)
-    Kind(epsilon=goal.step).require_applicable(concepts)
+    Question(concepts, Kind(epsilon=goal.step))
     # Some constructions make use of a tolerance. The others are exact, which is within any.
     with suppress(InputError):
         return build_construction(concepts, Recipe(recipe.name, {**recipe.parameters, "epsilon": str(goal.step)}))
@@ -121,7 +122,7 @@ def _binary_scheme(
         return binary, "the given scheme"
     kind = binary_kind(binary or next(iter(theorem.routes)), votes)
     theorem.need_met_by(kind)
-    kind.require_applicable(inflated)
+    Question(inflated, kind)
     with within_share(_SOLVING_SHARE):
         optima = Optima([], [(inflated, kind)], seed)
     scheme = optima.scheme(inflated, kind)
@@ -132,9 +133,8 @@ def _binary_scheme(
 def _table(scheme: Scheme) -> TableScheme | None:
     """Where the samples are too many to run, decoding each message still gives a table, though not a stable one."""
     inner = scheme.inner if isinstance(scheme, Agnostic) else scheme
-    with suppress(OutOfTime), within_share(_SAMPLES_SHARE):
-        if (table := verified_table(scheme)) is not None:
-            return table
+    with until_stopped(), within_share(_SAMPLES_SHARE):
+        return verified_table(scheme)
     if inner.concepts.listable:
         try:
             table = tabulate_by_messages(inner, _MOST_DECODED)

@@ -18,7 +18,7 @@ class Derived(Scheme):
 
     def __init__(self, code: Code, binary: Scheme, epsilon: Fraction | None) -> None:
         self.code, self.inflation, self.binary = code, code.inflation, binary
-        self.concepts = code.inflation.concepts
+        self.concepts, self.premises = code.inflation.concepts, (binary,)
         source, kept = binary.kind, binary.size
         # A decoder that compresses again finds the binary scheme's bits and order for itself.
         passed = Kind() if code.recompresses else source

@@ -14,10 +14,10 @@ from samplecomp.runtime.limits import until_stopped, within_share
 from samplecomp.schemes.constructions.learners import mistake_halving, proper_halving
 from samplecomp.schemes.constructions.merging import Merging, lift_scheme, merge_equivalent_points
 from samplecomp.schemes.constructions.recast import recast
-from samplecomp.schemes.convert import as_kind
+from samplecomp.schemes.convert import as_kind, gives
 from samplecomp.solver.solve import resume, solve
 
-Question = tuple[ConceptClass, Kind]
+Asked = tuple[ConceptClass, Kind]
 _FIRST_PASS_SHARE = 0.25
 _GRACE_SECONDS = 0.25
 
@@ -28,8 +28,8 @@ class Optima:
     An inflated class is full of constant and repeated columns, so it is solved without them.
     """
 
-    def __init__(self, direct: Iterable[Question], inflated: Iterable[Question], seed: int, workers: int = 1) -> None:
-        self._mergings: dict[Question, Merging | None] = dict.fromkeys([*direct, *(inflated := list(inflated))])
+    def __init__(self, direct: Iterable[Asked], inflated: Iterable[Asked], seed: int, workers: int = 1) -> None:
+        self._mergings: dict[Asked, Merging | None] = dict.fromkeys([*direct, *(inflated := list(inflated))])
         with until_stopped():
             self._mergings.update((question, merge_equivalent_points(*question)) for question in inflated)
         self.results = {
@@ -53,7 +53,7 @@ class Optima:
 
     def lower(self, concepts: ConceptClass, kind: Kind) -> int:
         """The best lower bound, from this kind or a weaker one."""
-        weaker = (result for (of, other), result in self.results.items() if of is concepts and _implies(kind, other))
+        weaker = (result for (of, other), result in self.results.items() if of is concepts and gives(kind, other))
         return max(result.lower or 0 for result in weaker)
 
     def scheme(self, concepts: ConceptClass, kind: Kind) -> Scheme:
@@ -61,7 +61,7 @@ class Optima:
         found = [
             (result.scheme, self._mergings[of, other])
             for (of, other), result in self.results.items()
-            if of is concepts and _implies(other, kind) and result.scheme is not None
+            if of is concepts and gives(other, kind) and result.scheme is not None
         ]
         with limits.overtime(max(limits.seconds_left(), _GRACE_SECONDS)):
             for scheme, merging in sorted(found, key=lambda item: (item[0].size, item[0].kind != kind)):
@@ -73,8 +73,3 @@ class Optima:
                         return recast(scheme, kind)
         with limits.overtime(float("inf")):  # Setting up a halving scheme takes one pass over the table.
             return recast((proper_halving if kind.proper or kind.majority else mistake_halving)(concepts), kind)
-
-
-def _implies(stronger: Kind, weaker: Kind) -> bool:
-    """For the kinds that the reductions solve for: labelled, and without bits."""
-    return weaker in (stronger, Kind()) or (stronger.proper and weaker.majority is not None)

@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 from samplecomp.classes.dimensions import Dimension, graph_dimension, pseudo_dimension, vc_dimension
 from samplecomp.core.concept_class import ConceptClass
 from samplecomp.core.kind import Kind
+from samplecomp.core.question import Question
 from samplecomp.core.result import Result
 from samplecomp.reductions.agnostic import Agnostic
 from samplecomp.reductions.catalogue import measured, run_on_samples
@@ -122,7 +123,7 @@ def _plans(concepts: ConceptClass, goal: Goal, wanted: Sequence[tuple[Theorem, s
         binary = inflation.binary
         inflation.binary = known.setdefault((binary.labels, binary.n_points, binary.table.tobytes()), binary)
         plans.append(_Plan(theorem, need, own, inflation, binary_kind(need, votes)))
-        plans[-1].kind.require_applicable(binary)
+        Question(binary, plans[-1].kind)
     return plans
 
 

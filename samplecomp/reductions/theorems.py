@@ -3,10 +3,10 @@
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from fractions import Fraction
-from typing import Literal
 
 from samplecomp.core.concept_class import ConceptClass
 from samplecomp.core.kind import Kind
+from samplecomp.core.question import Question, Setting
 from samplecomp.core.scheme import Scheme
 from samplecomp.reductions import codes
 from samplecomp.reductions.agnostic import Agnostic, require_agnostic
@@ -25,7 +25,6 @@ from samplecomp.reductions.inflation import (
 from samplecomp.reductions.saved import recipe_with
 from samplecomp.runtime.errors import InputError
 
-Setting = Literal["multiclass", "regression", "robust"]
 NEEDS = ("any", "proper", "majority", "stable")
 DEFAULT_VOTES = 3
 
@@ -81,17 +80,11 @@ class Theorem:
         return Derived(self.routes[need][1](inflation), binary, Fraction(0) if self.exact else goal.step)
 
 
-def require_class(concepts: object) -> None:
-    if not isinstance(concepts, ConceptClass):
-        raise InputError("this takes a ConceptClass; samplecomp.load makes one from a file, a family or an array")
-
-
 def setting_of(concepts: ConceptClass, goal: Goal) -> Setting:
-    require_class(concepts)
-    Kind(epsilon=goal.epsilon).require_applicable(concepts)
+    setting = Question(concepts, Kind(epsilon=goal.epsilon)).setting
     if concepts.is_robust and not concepts.is_binary:
         raise InputError(f"the robust reductions are for two labels, and {concepts.name} has {len(concepts.labels)}")
-    return "robust" if concepts.is_robust else "multiclass" if goal.epsilon is None else "regression"
+    return setting
 
 
 def binary_kind(need: str, votes: int = DEFAULT_VOTES) -> Kind:

@@ -10,14 +10,14 @@ from samplecomp.core.labels import Label
 from samplecomp.core.result import Result
 from samplecomp.core.samples import count_samples
 from samplecomp.core.scheme import Scheme
-from samplecomp.core.table import MOST_SAVED_ROWS, TableScheme
+from samplecomp.core.table import MOST_SAVED_ROWS, ListingScheme, TableScheme
 from samplecomp.reductions.agnostic import Agnostic
 from samplecomp.report.explanation import is_scheme_only
 from samplecomp.report.phrases import message_text, span
 from samplecomp.report.tables import Cell, Table
 from samplecomp.runtime.bits import Array
 from samplecomp.runtime.errors import InputError, TooLargeError
-from samplecomp.schemes.tabulate import ListingScheme, tabulate
+from samplecomp.schemes.tabulate import tabulate
 
 MOST_CELLS = 5_000_000
 _MOST_SAMPLES = 100_000

@@ -5,13 +5,9 @@ from collections.abc import Iterator
 import numpy as np
 
 from samplecomp.runtime.bits import Array, lowest_bit
-from samplecomp.runtime.limits import checkpoint, require_memory
 
 Column = dict[int, int]
 """For each label index that a point takes, in ascending order, the rows that take it."""
-
-_FEW_LABELS = 8
-_POINTS_AT_ONCE = 4096
 
 
 def pack(flags: Array) -> list[int]:
@@ -27,27 +23,16 @@ def unpack(rows: int, n_rows: int) -> Array:
     return np.unpackbits(packed, count=n_rows, bitorder="little").view(bool)
 
 
-def label_columns(table: Array, n_labels: int) -> list[Column]:
-    columns: list[Column] = []
-    if n_labels <= _FEW_LABELS:
-        for start in range(0, table.shape[1], _POINTS_AT_ONCE):
-            checkpoint()
-            block = np.ascontiguousarray(table.T[start : start + _POINTS_AT_ONCE])
-            by_label = zip(*(pack(block == label) for label in range(n_labels)), strict=True)
-            columns += [{label: rows for label, rows in enumerate(sets) if rows} for sets in by_label]
-        return columns
-    needed = 0
-    for cells in table.T:
-        checkpoint()
-        labels = np.unique(cells[cells >= 0]).tolist()
-        needed += len(labels) * len(cells) // 2  # With room for the unions that the searches make of them.
-        require_memory(needed, "the rows of each label")
-        column: Column = {}
-        for label in labels:
-            checkpoint()
-            column[label] = pack(cells[None] == label)[0]
-        columns.append(column)
-    return columns
+def pack_words(flags: Array) -> Array:
+    """Each row of a Boolean matrix as 64-bit words."""
+    packed = np.zeros((len(flags), (flags.shape[1] + 63) // 64 * 8), np.uint8)
+    packed[:, : (flags.shape[1] + 7) // 8] = np.packbits(flags, axis=1, bitorder="little")
+    return packed.view(np.uint64)
+
+
+def unpack_words(words: Array, count: int) -> Array:
+    """The flags that `pack_words` packed."""
+    return np.unpackbits(words.view(np.uint8), axis=-1, count=count, bitorder="little").view(bool)
 
 
 def members(bits: int) -> Iterator[int]:

@@ -1,8 +1,12 @@
 """The hook by which a notebook shows an object."""
 
+from collections.abc import Callable
+from typing import ClassVar
+
 
 class ShownInNotebooks:
-    def _repr_html_(self) -> str:
-        from samplecomp.report.notebook import to_html
+    _view: ClassVar[Callable[[object], str]]
+    """Set by the package itself, so that the objects need not import their views."""
 
-        return to_html(self)
+    def _repr_html_(self) -> str:
+        return ShownInNotebooks._view(self)

@@ -1,16 +1,35 @@
 """Turn a table into a scheme of a weaker kind."""
 
-import math
-from bisect import bisect_left, bisect_right
 from dataclasses import replace
 
 import numpy as np
 
-from samplecomp.core.kind import Kind
+from samplecomp.core.example_index import label_columns
+from samplecomp.core.kind import CLASSICAL, Kind
+from samplecomp.core.question import Question
 from samplecomp.core.table import Served, TableScheme
 from samplecomp.runtime.bits import Array
-from samplecomp.runtime.bitsets import label_columns
 from samplecomp.runtime.limits import checkpoint, require_memory
+from samplecomp.schemes.slots import count_slots, spell_slot
+
+
+def gives(source: Kind, target: Kind) -> bool:
+    """Whether every scheme of the kind `source` is one of the kind `target`, message for message and at its size.
+
+    >>> gives(Kind(labelled=False, stable=True), Kind()), gives(Kind(), Kind(proper=True))
+    (True, False)
+    """
+    return (
+        (source.features | target.features) in CLASSICAL
+        and source.labelled <= target.labelled
+        and source.ordered <= target.ordered
+        and source.count_bits <= target.count_bits
+        and source.bits <= target.bits
+        and source.stable >= target.stable
+        and source.most_votes <= target.most_votes
+        and source.tolerance <= target.tolerance
+        and (source.epsilon is None or target.epsilon is not None)
+    )
 
 
 def as_kind(scheme: TableScheme, kind: Kind) -> TableScheme | None:
@@ -19,17 +38,23 @@ def as_kind(scheme: TableScheme, kind: Kind) -> TableScheme | None:
     Labels, order and bits are traded for one another wherever the messages stay distinct. Under count-bits the size
     may therefore grow. Predictors that all happen to be rows make a proper scheme.
     """
-    kind.require_applicable(scheme.concepts)
+    Question(scheme.concepts, kind)
     source = scheme.kind
     if kind == source:
         return scheme
-    if (kind.stable and not source.stable) or kind.tolerance < source.tolerance or not _may_predict(scheme, kind):
+    # Whether the messages fit is settled below. The predictors may be tamer than their kind promises.
+    promised = replace(source, labelled=kind.labelled, ordered=kind.ordered, bits=kind.bits, count_bits=kind.count_bits)
+    if not source.tolerance and scheme.predicts.max(initial=0) < len(scheme.concepts.labels):
+        promised = replace(promised, epsilon=None)
+    if promised.most_votes > kind.most_votes and _predicts_rows(scheme):
+        promised = replace(promised, proper=True, majority=None)
+    if not gives(promised, kind):
         return None
     scheme = replace(scheme, served=scheme.served if kind.stable else None)
     if not kind.proper:
         scheme = replace(scheme, predicts=np.maximum(scheme.predicts, 0))
     if kind.labelled and not source.labelled:
-        scheme = _with_labels(scheme)
+        scheme = with_labels(scheme)
     same_slots = (kind.bits, kind.count_bits, kind.ordered) == (source.bits, source.count_bits, source.ordered)
     if same_slots and kind.labelled >= source.labelled:
         return replace(scheme, kind=kind)
@@ -44,22 +69,12 @@ def in_column_order(points: Array, labels: Array | None) -> tuple[Array, Array |
     return np.take_along_axis(points, order, 1), None if labels is None else np.take_along_axis(labels, order, 1)
 
 
-def shortest_string(number: int) -> str:
-    """The bit strings in order of length: "", "0", "1", "00" and so on."""
-    return bin(number + 1)[3:]
+def _predicts_rows(scheme: TableScheme) -> bool:
+    rows = set(map(bytes, scheme.concepts.table.astype(np.int32)))
+    return all(bytes(predictor) in rows for predictor in scheme.predicts.astype(np.int32))
 
 
-def _may_predict(scheme: TableScheme, kind: Kind) -> bool:
-    source, concepts = scheme.kind, scheme.concepts
-    if kind.proper or kind.majority:
-        if source.proper or (source.majority and source.majority <= (kind.majority or 1)):
-            return True
-        rows = set(map(bytes, concepts.table.astype(np.int32)))
-        return all(bytes(predictor) in rows for predictor in scheme.predicts.astype(np.int32))
-    return kind.epsilon is not None or scheme.predicts.max(initial=0) < len(concepts.labels)
-
-
-def _with_labels(scheme: TableScheme) -> TableScheme:
+def with_labels(scheme: TableScheme) -> TableScheme:
     """One row for each labelling of a row's kept points that the row can serve."""
     points, served = scheme.kept_points, scheme.served
     if not scheme.kind.tolerance:
@@ -90,15 +105,10 @@ def _at(table: Array, points: Array) -> Array:
 
 def _close_labellings(scheme: TableScheme) -> tuple[Array, Array]:
     """Each row's number beside each realizable labelling of its kept points that lies within the tolerance."""
-    concepts, tolerance, width = scheme.concepts, scheme.kind.tolerance, scheme.kept_points.shape[1]
+    concepts, width = scheme.concepts, scheme.kept_points.shape[1]
     columns = label_columns(concepts.example_table, len(concepts.labels))
-    numbers = [y for y in concepts.labels if not isinstance(y, str)]
-    close = [
-        range(0)
-        if isinstance(y, str)
-        else range(bisect_left(numbers, y - tolerance), bisect_right(numbers, y + tolerance))
-        for y in (*scheme.values, "*")
-    ]
+    first, last = Question(concepts, scheme.kind).labels_near(scheme.values)
+    close = list(map(range, first, last + 1))
     found: list[tuple[int, ...]] = []
     for row, (points, predictor) in enumerate(zip(scheme.kept_points.tolist(), scheme.predicts, strict=True)):
         labellings: list[tuple[tuple[int, ...], int]] = [((row,), -1)]
@@ -123,24 +133,10 @@ def _renumbered(scheme: TableScheme, kind: Kind) -> TableScheme | None:
             continue
         checkpoint()
         n_kept = int((points[row] >= 0).sum())
-        string, order = divmod(slot, math.factorial(n_kept) if kind.ordered else 1)
-        if kind.count_bits:
-            bits[row] = shortest_string(string)
-        elif string >> kind.bits:
+        if not kind.count_bits and slot >= count_slots(kind, n_kept, n_kept):
             return None
-        elif string:
-            bits[row] = format(string, f"0{kind.bits}b")
-        if order:
-            positions = _permutation(order, n_kept)
-            for kept in (points, labels):
-                if kept is not None:
-                    kept[row, :n_kept] = kept[row, positions]
+        order, bits[row] = spell_slot(kind, n_kept, slot)
+        for kept in (points, labels):
+            if kept is not None:
+                kept[row, :n_kept] = kept[row, order]
     return replace(scheme, kind=kind, kept_points=points, kept_labels=labels, bits=bits)
-
-
-def _permutation(number: int, length: int) -> list[int]:
-    left, chosen = list(range(length)), []
-    while left:
-        number, position = divmod(number, len(left))
-        chosen.append(left.pop(position))
-    return chosen

@@ -1,9 +1,7 @@
 """The matching bound: clashing samples need distinct messages, so Hall's condition must hold on every domain."""
 
 import math
-from bisect import bisect_right
 from collections.abc import Iterator
-from fractions import Fraction
 
 import numpy as np
 
@@ -54,8 +52,7 @@ def clashing_rows(board: Board, points: list[int]) -> Array:
     rows = rows[np.lexsort(problem.maximal[rows][:, points].T)]
     digits = problem.maximal[rows][:, points]
     # Evidence counts only samples that no real value serves together, whatever the kind allows.
-    labels = [Fraction(label) for label in problem.concepts.labels]
-    reach = np.array([bisect_right(labels, label + 2 * problem.kind.tolerance) for label in labels], np.int64)
+    reach = problem.labels_near(problem.concepts.labels, 2 * problem.kind.tolerance)[1] + 1
     indices = np.ascontiguousarray(problem.choices[points, digits])
     return np.array(rows[_pack.sized(len(rows) * digits.size)(indices, reach)])
 

@@ -6,9 +6,10 @@ from contextlib import suppress
 from dataclasses import replace
 
 from samplecomp.backends.choice import Backend, get_backend
-from samplecomp.checking.schemes import verify_table
+from samplecomp.checking.tables import verify_table
 from samplecomp.core.concept_class import ConceptClass
 from samplecomp.core.kind import Kind
+from samplecomp.core.question import Question
 from samplecomp.core.result import Interrupted, Result
 from samplecomp.encodings.problem import Problem
 from samplecomp.runtime import limits
@@ -50,7 +51,7 @@ def solve(
     """
     if not isinstance(concepts, ConceptClass):
         raise InputError("solve takes a ConceptClass; samplecomp.load makes one from a file, a family or an array")
-    kind.require_applicable(concepts)
+    Question(concepts, kind)
     if size is not None and size < 0:
         raise InputError(f"the size must be 0 or more, not {size}")
     chosen = None if backend == "auto" else get_backend(backend)

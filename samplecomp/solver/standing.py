@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from samplecomp.checking.bounds import verify_evidence
-from samplecomp.checking.schemes import verify_table
+from samplecomp.checking.tables import verify_table
 from samplecomp.core.evidence import Evidence, Unchecked
 from samplecomp.core.result import Result
 from samplecomp.core.table import TableScheme

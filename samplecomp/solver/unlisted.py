@@ -9,6 +9,7 @@ from samplecomp.core.evidence import Unchecked
 from samplecomp.core.result import Result
 from samplecomp.runtime.limits import checkpoint
 from samplecomp.schemes.constructions.starting import starting_schemes
+from samplecomp.schemes.slots import count_slots
 from samplecomp.solver.board import Found
 from samplecomp.solver.standing import with_finding
 
@@ -26,7 +27,7 @@ def narrow_unlisted(result: Result) -> Iterator[Result]:
         messages = 0
         for kept in range(min(size, vc) + 1):
             checkpoint()
-            messages += math.comb(vc, kept) * (2**kept if kind.labelled else 1) * kind.slots(kept, size)
+            messages += math.comb(vc, kept) * (2**kept if kind.labelled else 1) * count_slots(kind, kept, size)
         return bool(messages < 2**vc)
 
     if (least := bisect_left(range(vc + 1), True, key=lambda size: not too_small(size))) > 0:

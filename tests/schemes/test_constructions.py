@@ -8,7 +8,8 @@ import pytest
 from known_values import stored
 from scheme_definitions import SETTINGS, check, samples_of, small_class, subsets
 
-from samplecomp.checking.schemes import verify_table
+from samplecomp.checking.by_samples import tabulate_by_samples
+from samplecomp.checking.tables import verify_table
 from samplecomp.classes.families.combinatorial import intervals, piecewise_thresholds, thresholds, tree
 from samplecomp.classes.load import load
 from samplecomp.core.concept_class import ConceptClass
@@ -17,7 +18,7 @@ from samplecomp.core.scheme import Message
 from samplecomp.runtime.errors import InputError
 from samplecomp.schemes.constructions.catalogue import CONSTRUCTIONS
 from samplecomp.schemes.constructions.twin import one_inclusion_predictor, twin_class
-from samplecomp.schemes.tabulate import tabulate, tabulate_by_samples
+from samplecomp.schemes.tabulate import tabulate
 
 NAMES = [name for name in CONSTRUCTIONS if not name.startswith("ugm")]
 SEVEN = ConceptClass.from_rows(

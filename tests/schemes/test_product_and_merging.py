@@ -5,7 +5,7 @@ from itertools import product
 import pytest
 from scheme_definitions import SETTINGS, check, small_class, subsets
 
-from samplecomp.checking.schemes import verify_table
+from samplecomp.checking.tables import verify_table
 from samplecomp.classes.operations import restrict
 from samplecomp.core.concept_class import ConceptClass
 from samplecomp.core.kind import Kind

@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 from scheme_definitions import SETTINGS, check, small_class
 
-from samplecomp.checking.schemes import verify_table
+from samplecomp.checking.tables import verify_table
 from samplecomp.classes.graphical import GraphicalClass
 from samplecomp.core.concept_class import ConceptClass
 from samplecomp.core.kind import Kind

@@ -3,7 +3,7 @@ from dataclasses import replace
 import pytest
 from scheme_definitions import SETTINGS, check, samples_of, small_class
 
-from samplecomp.checking.schemes import verify_table
+from samplecomp.checking.tables import verify_table
 from samplecomp.core.concept_class import ConceptClass
 from samplecomp.core.kind import Kind
 from samplecomp.core.samples import all_samples, count_samples

@@ -4,8 +4,9 @@ from typing import NamedTuple
 
 from samplecomp.classes.dimensions.interval import Dimension, listed_in_time, narrow
 from samplecomp.core.concept_class import ConceptClass
+from samplecomp.core.example_index import label_columns
 from samplecomp.core.labels import Label
-from samplecomp.runtime.bitsets import Column, floor_log2, label_columns
+from samplecomp.runtime.bitsets import Column, floor_log2
 from samplecomp.runtime.limits import checkpoint, until_stopped, within
 
 _MEMO_BYTES = 200 << 20

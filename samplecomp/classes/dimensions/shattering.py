@@ -17,8 +17,9 @@ import numpy as np
 
 from samplecomp.classes.dimensions.compiled import packed_sides, shattered_splits
 from samplecomp.classes.dimensions.interval import Dimension, narrow
+from samplecomp.core.example_index import label_columns
 from samplecomp.runtime.bits import Array
-from samplecomp.runtime.bitsets import Column, floor_log2, label_columns, unpack
+from samplecomp.runtime.bitsets import Column, floor_log2, unpack
 from samplecomp.runtime.errors import OutOfTime, TooLargeError
 from samplecomp.runtime.limits import checkpoint, require_memory, until_stopped, within
 

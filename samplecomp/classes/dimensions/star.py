@@ -7,8 +7,9 @@ from samplecomp.classes.dimensions.interval import Dimension, listed_in_time
 from samplecomp.classes.dimensions.one_inclusion import degrees
 from samplecomp.classes.dimensions.settings import require_total
 from samplecomp.core.concept_class import ConceptClass
+from samplecomp.core.example_index import label_columns
 from samplecomp.runtime.bits import lowest_bit
-from samplecomp.runtime.bitsets import agreements, label_columns
+from samplecomp.runtime.bitsets import agreements
 from samplecomp.runtime.limits import checkpoint, until_stopped, within
 
 

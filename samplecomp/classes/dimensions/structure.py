@@ -4,7 +4,8 @@ from math import comb
 
 from samplecomp.classes.dimensions.settings import require_binary, require_total
 from samplecomp.core.concept_class import ConceptClass
-from samplecomp.runtime.bitsets import Column, label_columns, members, pack
+from samplecomp.core.example_index import label_columns
+from samplecomp.runtime.bitsets import Column, members, pack
 from samplecomp.runtime.limits import checkpoint, within
 
 

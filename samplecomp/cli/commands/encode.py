@@ -74,7 +74,7 @@ def decode(
     with within(time_limit), showing_progress():
         true_variables = read_model(model)
         scheme = Encoding(source(), kind, size).decode(true_variables)
-    result = Result(scheme.concepts, kind, scheme, method="an outside solver")
+    result = Result(scheme.concepts, kind, scheme, method="an outside solver", verified=True)
     if out:
         save(result, out)
     if json:

@@ -10,6 +10,7 @@ from typing import Any
 from samplecomp.classes.files.reading import is_file
 from samplecomp.classes.load import load
 from samplecomp.core.concept_class import ConceptClass
+from samplecomp.core.question import Question
 from samplecomp.experiments.bench import suite_file
 from samplecomp.experiments.bench.case import Case, Subject, without_folders
 from samplecomp.experiments.bench.methods import METHODS
@@ -87,7 +88,7 @@ def _cases(entry: Entry, file: SuiteFile, folder: Path) -> Iterator[Case]:
         subject = Subject.of(concepts)
         name, note = filled(entry.name, values) or without_folders(concepts.name), filled(entry.note, values)
         for kind in (suite_file.parse_kind(filled(text, values)) for text in kinds):
-            kind.require_applicable(concepts)
+            Question(concepts, kind)
             for seed, method in itertools.product(seeds, methods):
                 limits = (time_limits[method], setting("memory_mb"), setting("repeats"))
                 yield Case(name, note, subject, kind, method, seed, *limits, setting("shuffle"))

@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from samplecomp.core.concept_class import ConceptClass
+from samplecomp.core.question import Question
 from samplecomp.experiments.jobs import Journal
 from samplecomp.experiments.search.claims.claim import Claim
 from samplecomp.experiments.search.claims.parser import parse_claim
@@ -131,7 +132,7 @@ def _space(claim: Claim, space: Space, source: object, least: int, points: int |
     example.name = f"the {space.name} space"
     for quantity in claim.quantities:  # A quantity that the space does not have is refused before any work.
         if quantity.kind is not None:
-            quantity.kind.require_applicable(example)
+            Question(example, quantity.kind)
         elif quantity.cost <= 2:
             quantity.measure(example, None)
     return space_stages(claim, space, range(least, points + 1), strategy)

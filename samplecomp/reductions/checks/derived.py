@@ -7,6 +7,7 @@ from contextlib import contextmanager
 from fractions import Fraction
 from itertools import cycle
 
+from samplecomp.checking.by_samples import tabulate_by_samples
 from samplecomp.checking.definitions import require
 from samplecomp.core.concept_class import ConceptClass, Example
 from samplecomp.core.kind import Kind
@@ -21,7 +22,6 @@ from samplecomp.reductions.goal import Goal
 from samplecomp.reductions.saved import build_construction
 from samplecomp.reductions.theorems import THEOREMS, binary_kind
 from samplecomp.runtime.errors import InputError, VerificationError
-from samplecomp.schemes.tabulate import tabulate_by_samples
 from samplecomp.solver.solve import solve
 
 Formula = Callable[[str, int, int, int], int]

@@ -4,8 +4,9 @@ from fractions import Fraction
 from functools import partial
 from itertools import combinations, product
 
+from samplecomp.checking.by_samples import tabulate_by_samples
 from samplecomp.checking.definitions import require
-from samplecomp.checking.schemes import verify_table
+from samplecomp.checking.tables import verify_table
 from samplecomp.classes.dimensions.vc import vc_dimension
 from samplecomp.classes.graphical import Distributions, GraphicalClass, is_distribution, parse_ugm
 from samplecomp.core.concept_class import ConceptClass
@@ -17,7 +18,6 @@ from samplecomp.reductions.checks.graphical_printed import is_partial_cube, one_
 from samplecomp.reductions.checks.statement import Expected, Finding, Statement
 from samplecomp.runtime.limits import checkpoint
 from samplecomp.schemes.graphical.tables import PrintedTableScheme, from_paper_order, printed_table
-from samplecomp.schemes.tabulate import tabulate_by_samples
 from samplecomp.solver.solve import solve
 
 _MODELS = (

@@ -5,6 +5,7 @@ from itertools import product
 
 import numpy as np
 
+from samplecomp.checking.by_samples import tabulate_by_samples
 from samplecomp.checking.definitions import require
 from samplecomp.classes.graphical import GraphicalClass, parse_ugm
 from samplecomp.core.concept_class import Sample
@@ -14,7 +15,6 @@ from samplecomp.reductions.checks.graphical_printed import has_case, lemma_recon
 from samplecomp.reductions.checks.statement import Finding
 from samplecomp.runtime.limits import checkpoint
 from samplecomp.schemes.graphical import CONSTRUCTIONS
-from samplecomp.schemes.tabulate import tabulate_by_samples
 
 _RANDOM_SAMPLES = 5
 _GRID = "2,2,2,2,2,2,2,2,2:0-1,1-2,3-4,4-5,6-7,7-8,0-3,3-6,1-4,4-7,2-5,5-8"

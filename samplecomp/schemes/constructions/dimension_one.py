@@ -13,13 +13,12 @@ from samplecomp.classes.dimensions.settings import require_binary, require_total
 from samplecomp.core.concept_class import ConceptClass, Sample
 from samplecomp.core.kind import Kind
 from samplecomp.core.scheme import Message, Predictor, Recipe
-from samplecomp.core.table import TableScheme
+from samplecomp.core.table import ListingScheme, TableScheme
 from samplecomp.runtime.bits import Array
 from samplecomp.runtime.errors import InputError
 from samplecomp.runtime.limits import checkpoint
 from samplecomp.schemes.constructions.listing import Budget, served_samples, table_of
 from samplecomp.schemes.constructions.version_spaces import VersionSpaces
-from samplecomp.schemes.tabulate import ListingScheme
 
 
 def dimension_one(concepts: ConceptClass, labelled: bool = True) -> "SmallestDeparture":

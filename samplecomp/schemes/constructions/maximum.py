@@ -14,11 +14,10 @@ from samplecomp.classes.dimensions.structure import is_maximum
 from samplecomp.core.concept_class import ConceptClass, Sample
 from samplecomp.core.kind import Kind
 from samplecomp.core.scheme import Message, Predictor, Recipe
-from samplecomp.core.table import Served, TableScheme
+from samplecomp.core.table import ListingScheme, Served, TableScheme
 from samplecomp.runtime.bitsets import members, pack, unpack
 from samplecomp.runtime.errors import InputError, TooLargeError
 from samplecomp.runtime.limits import checkpoint
-from samplecomp.schemes.tabulate import ListingScheme
 
 
 class Representation(ListingScheme):

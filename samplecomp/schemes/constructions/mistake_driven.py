@@ -4,22 +4,19 @@ The predictor depends only on the set of kept examples, so the decoder needs no 
 first mistake, so the scheme is stable. This works in every setting.
 """
 
-from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Iterator
-from fractions import Fraction
-from functools import cached_property
 
 import numpy as np
 
 from samplecomp.core.concept_class import ConceptClass, Sample
 from samplecomp.core.kind import Kind
 from samplecomp.core.labels import UNDEFINED
+from samplecomp.core.question import Question
 from samplecomp.core.scheme import Message, Predictor, Recipe
-from samplecomp.core.table import TableScheme
+from samplecomp.core.table import ListingScheme, TableScheme
 from samplecomp.runtime.bits import Array
 from samplecomp.schemes.constructions.listing import Budget, served_samples, table_of
 from samplecomp.schemes.constructions.version_spaces import VersionSpaces
-from samplecomp.schemes.tabulate import ListingScheme
 
 Learner = Callable[[VersionSpaces, Array, Array], Array]
 """`learner(offers, kept, spaces)` gives a row of label indices for each row of example numbers and its version space.
@@ -34,30 +31,16 @@ class MistakeDriven(ListingScheme):
     def __init__(
         self, concepts: ConceptClass, kind: Kind, learner: Learner, mistakes: int, recipe: Recipe, missed: int = 1
     ) -> None:
-        kind.require_applicable(concepts)
+        self._question = Question(concepts, kind)
+        self._near = self._question.labels_near(concepts.labels)
         self.concepts, self.kind, self.recipe = concepts, kind, recipe
         self.size = min(mistakes, int((concepts.example_table >= 0).sum(axis=1).max()))
         self._learner, self._missed = learner, missed
         self._offers = VersionSpaces(concepts.example_table, len(concepts.labels))
 
-    @cached_property
-    def _accepted(self) -> tuple[Array, Array]:
-        """For each example, the least and the greatest label index that is right on it."""
-        labels, tolerance = self._offers.labels, self.kind.tolerance
-        if not tolerance:
-            return labels, labels
-        numbers = [Fraction(label) for label in self.concepts.labels]
-        least = np.array([bisect_left(numbers, y - tolerance) for y in numbers])
-        return least[labels], np.array([bisect_right(numbers, y + tolerance) - 1 for y in numbers])[labels]
-
     def _wrong(self, predicts: Array) -> Array:
         """For each predictor, whether it is wrong on each example."""
-        agreed = predicts.copy()
-        for x, points in enumerate(self.concepts.perturbations or ()):
-            agreed[(predicts[:, points] != predicts[:, [x]]).any(axis=1), x] = -1
-        values, (least, greatest) = agreed[:, self._offers.points], self._accepted
-        wrong: Array = (values < least) | (values > greatest)
-        return wrong
+        return ~self._question.is_right(predicts, self._near, self._offers.points, self._offers.labels)
 
     def _predict(self, kept: Array) -> Array:
         return self._learner(self._offers, kept[None], self._offers.consistent(kept[None]))

@@ -12,15 +12,15 @@ import numpy as np
 from samplecomp.core.concept_class import ConceptClass, Sample
 from samplecomp.core.kind import Kind
 from samplecomp.core.labels import Label, to_label
+from samplecomp.core.question import Question
 from samplecomp.core.scheme import Message, Predictor, Recipe
-from samplecomp.core.table import TableScheme
+from samplecomp.core.table import ListingScheme, TableScheme
 from samplecomp.runtime.bits import Array
 from samplecomp.runtime.bitsets import floor_log2
 from samplecomp.runtime.errors import InputError
 from samplecomp.runtime.limits import checkpoint
 from samplecomp.schemes.constructions.listing import Budget, served_samples, table_of
 from samplecomp.schemes.constructions.version_spaces import Scorer, VersionSpaces
-from samplecomp.schemes.tabulate import ListingScheme
 
 
 def one_pass_halving(concepts: ConceptClass, labelled: bool | None = None, epsilon: str | None = None) -> "OnePass":
@@ -44,7 +44,7 @@ class OnePass(ListingScheme):
         if concepts.is_robust:
             raise InputError(f"one pass over the points cannot serve the perturbation sets of {concepts.name}")
         kind = Kind(epsilon=epsilon)
-        kind.require_applicable(concepts)
+        Question(concepts, kind)
         self.concepts, self._scorer = concepts, scorer
         self._examples = self._windows = VersionSpaces(concepts.table, len(concepts.labels))
         self._values, self._value_of = concepts.labels, self._examples.labels

@@ -10,12 +10,11 @@ from samplecomp.core.concept_class import ConceptClass, Example, Sample
 from samplecomp.core.kind import Kind
 from samplecomp.core.labels import Label
 from samplecomp.core.scheme import Message, Predictor, Recipe, Scheme
-from samplecomp.core.table import TableScheme
+from samplecomp.core.table import ListingScheme, TableScheme
 from samplecomp.runtime.bits import Array
 from samplecomp.runtime.errors import InputError
 from samplecomp.schemes.constructions.listing import Budget, served_samples, table_of
 from samplecomp.schemes.constructions.version_spaces import VersionSpaces
-from samplecomp.schemes.tabulate import ListingScheme
 
 
 class RunStarts(ListingScheme):

@@ -2,15 +2,18 @@
 
 from dataclasses import replace
 
+import numpy as np
+
 from samplecomp.core.concept_class import Sample
 from samplecomp.core.kind import Kind
 from samplecomp.core.labels import UNDEFINED
+from samplecomp.core.question import Question
 from samplecomp.core.schema import kind_to_json
 from samplecomp.core.scheme import Message, Predictor, Recipe, Scheme
-from samplecomp.core.table import TableScheme
-from samplecomp.runtime.errors import InputError, VerificationError
-from samplecomp.schemes.convert import as_kind
-from samplecomp.schemes.tabulate import ListingScheme, tabulate
+from samplecomp.core.table import ListingScheme, TableScheme
+from samplecomp.runtime.errors import InputError
+from samplecomp.schemes.convert import gives, with_labels
+from samplecomp.schemes.tabulate import tabulate
 
 
 def recast(scheme: Scheme, kind: Kind) -> Scheme:
@@ -22,23 +25,18 @@ class _Recast(ListingScheme):
     """Labels that the new kind may not send go first in the bits, then the scheme's own bits, then padding."""
 
     def __init__(self, scheme: Scheme, kind: Kind) -> None:
-        kind.require_applicable(scheme.concepts)
+        Question(scheme.concepts, kind)
         self.concepts, self.kind, self._scheme = scheme.concepts, kind, scheme
         source = scheme.kind
         self._label_bits = (len(self.concepts.labels) - 1).bit_length() * (source.labelled and not kind.labelled)
         bits = source.bits + self._label_bits * scheme.size
-        votes = 1 if source.proper else source.majority
-        most_votes = 1 if kind.proper else kind.majority
-        if (
-            kind.stable > source.stable
-            or kind.ordered < source.ordered
-            or kind.count_bits < source.count_bits
-            or (bits > kind.bits and not kind.count_bits)
-            or (most_votes and not (votes and votes <= most_votes))
-            or kind.tolerance < source.tolerance
-            or (kind.epsilon is None and source.epsilon is not None)
-        ):
+        if kind.count_bits:
+            repacked = replace(source, bits=0, count_bits=True)
+        else:
+            repacked = source if source.count_bits else replace(source, bits=bits)
+        if not gives(replace(repacked, labelled=kind.labelled), kind):
             raise InputError(f"a scheme that is {source} does not give one that is {kind}")
+        self.premises = (scheme,)
         self.size = scheme.size + bits * kind.count_bits
         if scheme.recipe:
             fields = kind_to_json(kind)
@@ -48,10 +46,12 @@ class _Recast(ListingScheme):
         kept, bits = self._scheme.encode(sample)
         points = [x for x, _ in kept] if self._scheme.kind.labelled else list(kept)
         labels = dict(sample)
-        if width := self._label_bits:
-            bits = "".join(format(self.concepts.label_index[labels[x]], f"0{width}b") for x in points) + bits
         kept = tuple((x, labels[x]) for x in points) if self.kind.labelled else tuple(points)
-        return Message(kept, bits.ljust(self.kind.bits, "0"))
+        return Message(kept, self._bits([self.concepts.label_index[labels[x]] for x in points], bits))
+
+    def _bits(self, labels: list[int], own_bits: str) -> str:
+        spelled = "".join(format(label, f"0{self._label_bits}b") for label in labels) if self._label_bits else ""
+        return (spelled + own_bits).ljust(self.kind.bits, "0")
 
     def decode(self, message: Message) -> Predictor:
         source, width, labels = self._scheme.kind, self._label_bits, self.concepts.labels
@@ -69,7 +69,15 @@ class _Recast(ListingScheme):
         return predictor if self.kind.proper else tuple(labels[0] if y == UNDEFINED else y for y in predictor)
 
     def list_messages(self, most_rows: int, stable: bool) -> TableScheme:
-        table = as_kind(tabulate(self._scheme, most_rows=most_rows, stable=stable), replace(self.kind, stable=stable))
-        if table is None:
-            raise VerificationError(f"the scheme's table is not {self.kind}")
-        return table
+        kind = replace(self.kind, stable=stable)
+        table = tabulate(self._scheme, most_rows=most_rows, stable=stable)
+        if kind.labelled or table.kept_labels is None:
+            labels: list[list[int]] = [[]] * len(table)
+        else:
+            labels = [[label for label in row if label >= 0] for row in table.kept_labels.tolist()]
+        table = replace(table, bits=list(map(self._bits, labels, table.bits)))
+        if not kind.proper:
+            table = replace(table, predicts=np.maximum(table.predicts, 0))
+        if kind.labelled and table.kept_labels is None:
+            table = with_labels(table)
+        return replace(table, kind=kind, kept_labels=table.kept_labels if kind.labelled else None)

@@ -6,10 +6,9 @@ from samplecomp.core.concept_class import ConceptClass, Sample
 from samplecomp.core.kind import Kind
 from samplecomp.core.labels import UNDEFINED
 from samplecomp.core.scheme import Message, Predictor, Recipe
-from samplecomp.core.table import TableScheme
+from samplecomp.core.table import ListingScheme, TableScheme
 from samplecomp.runtime.errors import InputError, TooLargeError
-from samplecomp.schemes.convert import shortest_string
-from samplecomp.schemes.tabulate import ListingScheme
+from samplecomp.schemes.slots import spell_slot
 
 
 class RowNumber(ListingScheme):
@@ -21,10 +20,10 @@ class RowNumber(ListingScheme):
         self.kind = Kind(
             labelled=False, proper=True, count_bits=count_bits, bits=0 if count_bits else last.bit_length()
         )
-        self.size = len(shortest_string(last)) if count_bits else 0
+        self.size = len(self._bits(last)) if count_bits else 0
 
     def _bits(self, row: int) -> str:
-        return shortest_string(row if self.kind.count_bits else row + (1 << self.kind.bits) - 1)
+        return spell_slot(self.kind, 0, row)[1]
 
     def encode(self, sample: Sample) -> Message:
         return Message((), self._bits(int(self.concepts.consistent(sample).argmax())))

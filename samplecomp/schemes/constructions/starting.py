@@ -5,17 +5,19 @@ from contextlib import suppress
 from functools import partial
 from typing import NamedTuple
 
+from samplecomp.checking.by_samples import tabulate_by_samples
 from samplecomp.classes.graphical import GraphicalClass
 from samplecomp.core.concept_class import ConceptClass
 from samplecomp.core.kind import Kind
+from samplecomp.core.question import Question
 from samplecomp.core.scheme import Scheme
-from samplecomp.core.table import MOST_SAVED_ROWS, TableScheme
+from samplecomp.core.table import MOST_SAVED_ROWS, ListingScheme, TableScheme
 from samplecomp.runtime.errors import InputError, TooLargeError
 from samplecomp.runtime.limits import checkpoint
 from samplecomp.schemes.constructions.catalogue import CONSTRUCTIONS
 from samplecomp.schemes.constructions.recast import recast
 from samplecomp.schemes.convert import as_kind
-from samplecomp.schemes.tabulate import ListingScheme, tabulate, tabulate_by_messages, tabulate_by_samples
+from samplecomp.schemes.tabulate import tabulate, tabulate_by_messages
 
 # What is affordable is counted, not timed, so that every run starts from the same scheme.
 _MOST_SAMPLES = 25_000
@@ -44,7 +46,7 @@ def starting_schemes(
     >>> min(scheme.size for _, scheme in starting_schemes(thresholds, Kind(labelled=False)))
     1
     """
-    kind.require_applicable(concepts)
+    Question(concepts, kind)
     sizes: list[int] = []
     has_table = False
     for candidate in _candidates(concepts, kind):

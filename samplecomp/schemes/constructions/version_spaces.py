@@ -4,9 +4,10 @@ from collections.abc import Callable, Iterable, Iterator
 
 import numpy as np
 
+from samplecomp.core.example_index import ExampleIndex, slices
 from samplecomp.runtime.bits import Array
+from samplecomp.runtime.bitsets import unpack_words
 from samplecomp.runtime.errors import InputError
-from samplecomp.runtime.limits import checkpoint, require_memory
 
 Scorer = Callable[["VersionSpaces", Array, int], Array]
 """`scorer(offers, spaces, first)` rates each example from point `first` on, in each version space; 0 is impossible."""
@@ -14,43 +15,12 @@ Scorer = Callable[["VersionSpaces", Array, int], Array]
 _WORDS_PER_CHUNK = 1 << 17
 
 
-class VersionSpaces:
-    """The examples that the rows of a table offer, numbered by point and then by label.
-
-    `spaces[e]` has bit c set when row c offers example e, and `number[x, label]` is e or -1. The examples of point x
-    are `starts[x]` to `starts[x + 1]`.
-    """
-
-    def __init__(self, table: Array, n_labels: int) -> None:
-        self.n_rows, self.n_points = table.shape
-        require_memory(self.n_points * (n_labels + 1) * 6 + table.size * 6, "the list of examples")
-        columns = np.arange(self.n_points)
-        offered = np.zeros((self.n_points, n_labels + 1), bool)
-        offered[columns, table] = True
-        self.points, self.labels = np.nonzero(offered[:, :-1])
-        self.starts = np.searchsorted(self.points, np.arange(self.n_points + 1))
-        # The last column stands for the -1 of an undefined cell.
-        self.number = np.full(offered.shape, -1, np.int32)
-        self.number[self.points, self.labels] = np.arange(len(self.points))
-        self.everyone = self._packed(np.ones((1, self.n_rows), bool))[0]
-        require_memory(len(self) * self.everyone.nbytes, "the rows of each example")
-        self.spaces = np.empty((len(self), len(self.everyone)), np.uint64)
-        by_point = np.ascontiguousarray(table.T)
-        for chunk in _slices(len(self), 8 * _WORDS_PER_CHUNK // self.n_rows):
-            flags = by_point[self.points[chunk]] == self.labels[chunk, None].astype(table.dtype)
-            self.spaces[chunk] = self._packed(flags)
-
-    def __len__(self) -> int:
-        return len(self.points)
-
-    def _packed(self, flags: Array) -> Array:
-        packed = np.zeros((len(flags), (self.n_rows + 63) // 64 * 8), np.uint8)
-        packed[:, : (self.n_rows + 7) // 8] = np.packbits(flags, axis=1, bitorder="little")
-        return packed.view(np.uint64)
+class VersionSpaces(ExampleIndex):
+    """What a learner asks about the rows that agree with its kept examples."""
 
     def flags(self, spaces: Array) -> Array:
         """For each version space, whether each row is in it."""
-        return np.unpackbits(spaces.view(np.uint8), axis=-1, count=self.n_rows, bitorder="little").view(bool)
+        return unpack_words(spaces, self.n_rows)
 
     def first_rows(self, spaces: Array) -> Array:
         """The first row of each version space, none of which may be empty."""
@@ -77,7 +47,7 @@ class VersionSpaces:
         """How many rows of each version space offer each example of the points `first` to `stop`."""
         examples = self.spaces[self.starts[first] : self.starts[self.n_points if stop is None else stop]]
         counts = np.empty((len(spaces), len(examples)), np.int64)
-        for chunk in _slices(len(examples), _WORDS_PER_CHUNK // spaces.size):
+        for chunk in slices(len(examples), _WORDS_PER_CHUNK // spaces.size):
             counts[:, chunk] = np.bitwise_count(spaces[:, None] & examples[chunk]).sum(axis=2, dtype=np.uint32)
         return counts
 
@@ -85,7 +55,7 @@ class VersionSpaces:
         """The pairs (i, e) where `wanted[i, e]` holds and some row of version space i offers example e."""
         which, examples = np.nonzero(wanted)
         alive = np.empty(len(which), bool)
-        for chunk in _slices(len(which), _WORDS_PER_CHUNK // len(self.everyone)):
+        for chunk in slices(len(which), _WORDS_PER_CHUNK // len(self.everyone)):
             alive[chunk] = (spaces[which[chunk]] & self.spaces[examples[chunk]]).any(axis=1)
         return which[alive], examples[alive]
 
@@ -101,11 +71,4 @@ class VersionSpaces:
 
     def chunks(self, n_spaces: int) -> Iterator[slice]:
         """Runs of version spaces that are small enough to stay in the cache."""
-        return _slices(n_spaces, _WORDS_PER_CHUNK // max(len(self.everyone), len(self), self.n_points))
-
-
-def _slices(length: int, step: int) -> Iterator[slice]:
-    step = max(step, 1)
-    for start in range(0, length, step):
-        checkpoint()
-        yield slice(start, min(start + step, length))
+        return slices(n_spaces, _WORDS_PER_CHUNK // max(len(self.everyone), len(self), self.n_points))

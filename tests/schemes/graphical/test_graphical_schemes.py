@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 from graphical_oracles import design_matrix, lp_separable, random_concept, random_sample
 
-from samplecomp.checking.schemes import verify_table
+from samplecomp.checking.tables import verify_table
 from samplecomp.classes.graphical import GraphicalClass, parse_ugm, separator
 from samplecomp.core.concept_class import ConceptClass
 from samplecomp.core.scheme import Message

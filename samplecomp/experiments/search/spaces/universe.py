@@ -14,6 +14,7 @@ from samplecomp.core.labels import Label
 from samplecomp.experiments.search.claims.quantities import Symmetry
 from samplecomp.experiments.search.kernels.counting import count_traces, counting_bounds
 from samplecomp.runtime.bits import Array
+from samplecomp.schemes.slots import count_slots
 
 Perturbations = tuple[tuple[int, ...], ...]
 
@@ -88,7 +89,7 @@ def _table(n_points: int, radix: int, partial: bool) -> Array:
 @lru_cache(32)
 def _slots(kind: Kind, n_points: int) -> Array:
     counts = range(n_points + 1)
-    return np.array([[min(kind.slots(kept, size), _PLENTY) for kept in counts] for size in counts])
+    return np.array([[min(count_slots(kind, kept, size), _PLENTY) for kept in counts] for size in counts])
 
 
 @lru_cache(8)
