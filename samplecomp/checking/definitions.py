@@ -54,7 +54,7 @@ def offered(concepts: ConceptClass) -> Array:
 def close(a: Label, b: Label, tolerance: Fraction) -> bool:
     if isinstance(a, str) or isinstance(b, str):
         return a == b
-    return abs(a - b) <= tolerance
+    return -tolerance <= a - b <= tolerance
 
 
 def accepts(concepts: ConceptClass, kind: Kind, values: tuple[Label, ...]) -> Array:

@@ -3,9 +3,9 @@
 import re
 from collections.abc import Sequence
 
-from samplecomp.classes.building import MOST_CONCEPTS
 from samplecomp.classes.files.reading import note
 from samplecomp.core.concept_class import ConceptClass
+from samplecomp.core.sizes import MOST_CONCEPTS
 from samplecomp.runtime.errors import InputError, TooLargeError
 
 _QUOTED = r""""[^"]*"|'[^']*'"""

@@ -1,4 +1,4 @@
-"""What every builder of classes shares: the size limits, and the steps from arrays and sets to a class."""
+"""What every builder of classes shares: the steps from arrays and sets to a class."""
 
 import operator
 from collections.abc import Hashable, Iterable, Sequence
@@ -8,27 +8,10 @@ import numpy as np
 
 from samplecomp.core.concept_class import ConceptClass
 from samplecomp.core.labels import UNDEFINED, Label, label_order, to_label
+from samplecomp.core.sizes import require_size
 from samplecomp.runtime.bits import Array
-from samplecomp.runtime.errors import InputError, TooLargeError
-from samplecomp.runtime.limits import checkpoint, require_memory
-
-MOST_CONCEPTS = 1 << 20
-MOST_POINTS = 1 << 16
-MOST_CELLS = 1 << 26
-MOST_LABELS = 100_000
-
-
-def require_size(n_concepts: int, n_points: int, what: str, n_labels: int = 2) -> None:
-    """Refuse a table before it is built."""
-    for amount, most, unit in [
-        (n_points, MOST_POINTS, "points"),
-        (n_concepts, MOST_CONCEPTS, "concepts"),
-        (n_concepts * n_points, MOST_CELLS, "cells (concepts times points)"),
-        (n_labels, MOST_LABELS, "labels"),
-    ]:
-        if amount > most:
-            raise TooLargeError(f"{what} is too large: a class may have at most {most:,} {unit}")
-    require_memory(8 * n_concepts * n_points, what)
+from samplecomp.runtime.errors import InputError
+from samplecomp.runtime.limits import checkpoint
 
 
 def capped_power(base: int, exponent: int) -> int:
@@ -69,16 +52,6 @@ def from_codes(
     """The class with `meanings[codes[c, x]]` in each cell. Meanings may repeat, and may be `*`."""
     alphabet = ConceptClass.from_rows([meanings], name=name)
     return ConceptClass(alphabet.table[0][codes], alphabet.labels, point_names=point_names, name=name)
-
-
-def table_over(concepts: ConceptClass, labels: Sequence[Label]) -> Array:
-    """The class's table as indices into other labels, which must include those that it uses."""
-    index = {label: i for i, label in enumerate(labels)}
-    table: Array = np.array([*(index.get(label, -2) for label in concepts.labels), -1], np.int32)[concepts.table]
-    if (table == -2).any():
-        stray = concepts.labels[concepts.table[table == -2][0]]
-        raise InputError(f"{concepts.name}: a concept uses the label {stray}, which is not among the labels")
-    return table
 
 
 def from_array(array: Array, name: str, missing: Label | None = None) -> ConceptClass:

@@ -8,15 +8,16 @@ from typing import Any
 
 import numpy as np
 
-from samplecomp.classes.building import MOST_CONCEPTS, from_array, from_sets, require_size
+from samplecomp.classes.building import from_array, from_sets
 from samplecomp.classes.files.cells import Cells
 from samplecomp.classes.files.formats import read_class
-from samplecomp.classes.files.json_format import class_from_json
 from samplecomp.classes.files.reading import Reading, note
 from samplecomp.classes.files.tables import class_from_cells
 from samplecomp.classes.spec import parse_class
+from samplecomp.core.class_document import class_from_json
 from samplecomp.core.concept_class import ConceptClass
 from samplecomp.core.labels import to_label
+from samplecomp.core.sizes import MOST_CONCEPTS, require_size
 from samplecomp.runtime.errors import InputError
 
 

@@ -4,9 +4,11 @@ from collections.abc import Iterable, Sequence
 
 import numpy as np
 
-from samplecomp.classes.building import capped_power, own_names, require_size, table_over, whole
+from samplecomp.classes.building import capped_power, own_names, whole
+from samplecomp.core.class_document import table_over
 from samplecomp.core.concept_class import ConceptClass, SampleLike
 from samplecomp.core.labels import label_order
+from samplecomp.core.sizes import require_size
 from samplecomp.runtime.bits import Array
 from samplecomp.runtime.errors import InputError
 

@@ -10,11 +10,11 @@ from samplecomp.classes.arguments import columns_of
 from samplecomp.classes.building import whole
 from samplecomp.classes.families.graphs import distances
 from samplecomp.core.concept_class import ConceptClass
+from samplecomp.core.sizes import MOST_PERTURBATIONS
 from samplecomp.runtime.bits import Array
 from samplecomp.runtime.errors import InputError, TooLargeError
 from samplecomp.runtime.limits import checkpoint
 
-MOST_PERTURBATIONS = 1 << 21
 _MOST_POINTS = 1 << 13
 
 

@@ -8,6 +8,7 @@ import sys
 
 from samplecomp.cli import commands
 from samplecomp.cli.app import app
+from samplecomp.cli.saving import stop_gracefully_on_signals
 from samplecomp.runtime.errors import InputError, OutOfTime, VerificationError
 from samplecomp.runtime.files import sparing_inputs
 from samplecomp.runtime.jit import compiling
@@ -58,6 +59,7 @@ def _fail(line: str, code: int) -> int:
 def main() -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
+    stop_gracefully_on_signals()
     code = run(sys.argv[1:])
     try:
         sys.stdout.flush()

@@ -62,7 +62,7 @@ def _kind(**given: Any) -> Kind:
 
 def _kind_parameter(name: str) -> inspect.Parameter:
     default = False if OPTIONS[name].type is bool else DEFAULTS[name]
-    annotation = Annotated[OPTIONS[name].type, _kind_option(name)]  # type: ignore[valid-type, name-defined]
+    annotation = Annotated[OPTIONS[name].type, _kind_option(name)]  # type: ignore[valid-type]
     return inspect.Parameter(name, inspect.Parameter.KEYWORD_ONLY, default=default, annotation=annotation)
 
 

@@ -31,6 +31,8 @@ class ConceptClass(ShownInNotebooks):
 
     listable = True
     """False for a class whose concepts are too many to list; its `table` then raises `TooLargeError`."""
+    spec = ""
+    """For the class of a graphical model, the `ugm:` spec that a file may hold in place of the concepts."""
 
     def __init__(
         self,

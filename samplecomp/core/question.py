@@ -15,6 +15,11 @@ from samplecomp.runtime.bits import Array
 from samplecomp.runtime.errors import InputError
 
 Setting = Literal["multiclass", "regression", "robust"]
+_CLASS_FEATURES = {
+    Feature.MULTICLASS: "more than two labels",
+    Feature.PARTIAL: "partial concepts, with *",
+    Feature.ROBUST: "perturbation sets",
+}
 
 
 class Question:
@@ -51,8 +56,9 @@ class Question:
     def require_within(self, supported: Feature, what: str) -> None:
         """Refuse the question, in the name of `what`, unless all its features are supported."""
         for feature in self.features & ~supported:
-            name = str(feature.name).lower().replace("_", " ")
-            raise InputError(f"{what} does not support this question about {self.concepts.name}: {name}")
+            if feature in _CLASS_FEATURES:
+                raise InputError(f"{what} does not support {_CLASS_FEATURES[feature]}, as in {self.concepts.name}")
+            raise InputError(f"{what} does not support schemes that are {self.kind}")
 
     def labels_near(self, values: Sequence[Label], radius: Fraction | None = None) -> tuple[Array, Array]:
         """For each value, the indices of the first and the last label within `radius`, by default the tolerance.

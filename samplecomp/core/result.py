@@ -1,6 +1,6 @@
 """What is known about the least size of a class under one kind."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 from samplecomp.core.concept_class import ConceptClass
@@ -71,6 +71,19 @@ class Result(ShownInNotebooks):
     def settled(self) -> bool:
         """Whether the ends have met, or the asked size is decided."""
         return self.status != "bounded" or self.enough is not None
+
+    def no_worse_than(self, earlier: "Result") -> "Result":
+        """This result, with each end of `earlier` that it does not match in both its value and its backing."""
+        result = self if self.asked is not None else replace(self, asked=earlier.asked)
+        if earlier.scheme is not None:
+            smaller = self.upper is not None and self.upper <= earlier.scheme.size
+            if not smaller or self.verified < earlier.verified:
+                result = replace(result, scheme=earlier.scheme, method=earlier.method, verified=earlier.verified)
+        if earlier.evidence is not None:
+            higher = self.evidence is not None and self.evidence.refutes >= earlier.evidence.refutes
+            if not higher or isinstance(self.evidence, Unchecked) > isinstance(earlier.evidence, Unchecked):
+                result = replace(result, evidence=earlier.evidence)
+        return result
 
     def __repr__(self) -> str:
         status = self.status if self.certified else f"{self.status} (not certified)"

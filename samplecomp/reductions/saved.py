@@ -1,11 +1,15 @@
 """The recipe of a scheme that is built on another. It holds that other scheme whole, so nothing is solved again."""
 
-from typing import Any
-
 import msgspec
 
 from samplecomp.core.concept_class import ConceptClass
-from samplecomp.core.schema import WrittenKind, WrittenRow, kind_to_json, table_from_json, table_to_json
+from samplecomp.core.schema import (
+    WrittenScheme,
+    kind_from_json,
+    kind_to_json,
+    scheme_to_json,
+    table_from_json,
+)
 from samplecomp.core.scheme import Recipe, Scheme
 from samplecomp.core.table import TableScheme
 from samplecomp.reductions.goal import Goal
@@ -13,18 +17,11 @@ from samplecomp.runtime.errors import InputError
 from samplecomp.schemes.constructions.catalogue import CONSTRUCTIONS
 
 
-class _Scheme(msgspec.Struct, forbid_unknown_fields=True):
-    kind: WrittenKind
-    table: list[WrittenRow] | None = None
-    name: str = ""
-    parameters: dict[str, Any] = {}
-
-
 class Parameters(msgspec.Struct, forbid_unknown_fields=True):
     epsilon: str | None
     loss: str
     agnostic: bool
-    scheme: _Scheme
+    scheme: WrittenScheme
 
     @staticmethod
     def of(recipe: Recipe) -> "Parameters":
@@ -34,9 +31,9 @@ class Parameters(msgspec.Struct, forbid_unknown_fields=True):
             raise InputError(f"the parameters of {recipe.name}: {error!s:.200}") from None
 
     def scheme_for(self, concepts: ConceptClass) -> Scheme:
-        kind, saved = self.scheme.kind.read(), self.scheme
-        if saved.table is not None:
-            return table_from_json(concepts, kind, saved.table)
+        kind, saved = kind_from_json(self.scheme.kind), self.scheme
+        if (table := table_from_json(concepts, kind, saved)) is not None:
+            return table
         return build_construction(concepts, Recipe(saved.name, {**saved.parameters, "kind": kind}))
 
 
@@ -48,11 +45,6 @@ def build_construction(concepts: ConceptClass, recipe: Recipe) -> Scheme:
 
 def recipe_with(scheme: Scheme, name: str, goal: Goal) -> Recipe | None:
     """None unless `scheme` is a table or a named construction: a user's own code cannot be saved."""
-    saved: dict[str, Any] = {"kind": kind_to_json(scheme.kind)}
-    if isinstance(scheme, TableScheme):
-        saved["table"] = table_to_json(scheme)
-    elif scheme.recipe is not None and scheme.recipe.name in CONSTRUCTIONS:
-        saved |= scheme.recipe._asdict()
-    else:
+    if not isinstance(scheme, TableScheme) and (scheme.recipe is None or scheme.recipe.name not in CONSTRUCTIONS):
         return None
-    return Recipe(name, {**goal.to_json(), "scheme": saved})
+    return Recipe(name, {**goal.to_json(), "scheme": {"kind": kind_to_json(scheme.kind), **scheme_to_json(scheme)}})

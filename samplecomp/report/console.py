@@ -3,7 +3,7 @@
 import sys
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 
 import msgspec
 from rich.console import Console
@@ -48,12 +48,17 @@ def showing_progress() -> Iterator[None]:
             return
         due = now + (0.1 if errors.is_terminal else _LOG_SECONDS)
         line = f"{now - start:.0f} s  {plain(line)}"
-        sys.stderr.write(f"\r\x1b[K{line[: errors.width - 1]}" if errors.is_terminal else f"{line}\n")
-        sys.stderr.flush()
+        _write_progress(f"\r\x1b[K{line[: errors.width - 1]}" if errors.is_terminal else f"{line}\n")
 
     try:
         with reporting(show):
             yield
     finally:
         if errors.is_terminal:
-            sys.stderr.write("\r\x1b[K")
+            _write_progress("\r\x1b[K")
+
+
+def _write_progress(text: str) -> None:
+    with suppress(OSError):  # A terminal that has hung up must not cost the result.
+        sys.stderr.write(text)
+        sys.stderr.flush()

@@ -1,6 +1,7 @@
 """A result in words: what it claims, and why its two ends hold."""
 
 from collections.abc import Iterator, Sequence
+from typing import assert_never
 
 from samplecomp.checking.bounds import part_of
 from samplecomp.core.concept_class import ConceptClass
@@ -12,6 +13,7 @@ from samplecomp.core.evidence import (
     Part,
     Refutation,
     SampleRef,
+    Unchecked,
     Weights,
     WeightTable,
 )
@@ -48,7 +50,7 @@ def upper_reason(result: Result) -> str:
     if scheme is None:
         return "no scheme exists" if result.lower is None else "no scheme found so far"
     what = f"a scheme of {counted(len(scheme), 'message')}" if isinstance(scheme, TableScheme) else "a closed form"
-    backing = "verified on every sample" if result.verified else "too large to verify, so it rests on its theorem"
+    backing = "verified on every sample" if result.verified else "not verified, so it rests on its theorem"
     return f"{what} ({result.method}), {backing}"
 
 
@@ -102,8 +104,10 @@ def argument_lines(result: Result) -> Iterator[str]:
             if evidence.symmetries:
                 yield "Add their images under the automorphisms of the class."
             yield f"A checked DRAT proof shows that at size {size} every choice of predictors fails on one of them."
-        case _:
+        case Unchecked():
             yield f"That is the word of {evidence.source}, and is not certified."
+        case _:
+            assert_never(evidence)
 
 
 def _clashing(clash: Clash) -> list[SampleRef]:
@@ -158,5 +162,7 @@ def _reason(concepts: ConceptClass, kind: Kind, evidence: Evidence) -> str:
             part = part_of(concepts, kind, points, rows)
             reason = _reason(part, kind, inner)
             return reason if isinstance(inner, Counting | Density) else f"within {_points(concepts, points)}, {reason}"
-        case _:
+        case Unchecked():
             return f"{evidence.source} rules out size {size}, which is not certified"
+        case _:
+            assert_never(evidence)

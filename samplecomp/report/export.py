@@ -3,6 +3,8 @@
 from collections.abc import Iterable
 from pathlib import Path
 
+from samplecomp.checking.results import verify_result
+from samplecomp.checking.schemes import check_as_far_as_possible
 from samplecomp.core.result import Result
 from samplecomp.core.scheme import Scheme
 from samplecomp.reductions.comparison import Comparison
@@ -25,11 +27,20 @@ def table_format(path: PathLike | None, name: str | None) -> str:
 
 
 def export(
-    subject: Scheme | Comparison | Result | Iterable[Result], path: PathLike | None = None, *, format: str | None = None
+    subject: Scheme | Comparison | Result | Iterable[Result],
+    path: PathLike | None = None,
+    *,
+    format: str | None = None,
+    verify: bool = True,
 ) -> str:
-    """The text of a table, which is also written to `path` if that is given. Results get one row each."""
+    """The text of a table, which is also written to `path` if that is given. Results get one row each.
+
+    A result or a scheme can be put together by hand, so each is checked first, unless `verify` is false.
+    """
     chosen = table_format(path, format)
     if isinstance(subject, Scheme):
+        if verify:
+            check_as_far_as_possible(subject)
         table = scheme_table(subject)
     elif isinstance(subject, Comparison):
         table = comparison_table(subject)
@@ -37,7 +48,7 @@ def export(
         results = list(subject) if isinstance(subject, Iterable) and not isinstance(subject, str) else [subject]
         if not all(isinstance(result, Result) for result in results):
             raise InputError("export takes a scheme, a reduce report, or results; `open_result` reads a saved result")
-        table = results_table(results)
+        table = results_table(map(verify_result, results) if verify else results)
     if chosen == "latex":
         text = table.to_latex(fold_columns=isinstance(subject, Scheme))
     elif chosen == "html":  # Without a declared encoding, a browser would guess at names outside ASCII.

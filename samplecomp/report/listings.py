@@ -87,7 +87,8 @@ def results_table(results: Iterable[Result]) -> Table:
 
 
 def _size(result: Result) -> str:
-    return f"at most {result.upper}" if is_scheme_only(result) else span(result.lower, result.upper)
+    size = f"at most {result.upper}" if is_scheme_only(result) else span(result.lower, result.upper)
+    return size if result.certified else f"{size} (not certified)"
 
 
 def _kind(result: Result) -> str:

@@ -81,3 +81,12 @@ def unused_name(path: Path, prefix: str) -> Path:
         number += 1
         candidate = path.with_name(f"{prefix}-{number}-{path.name}")
     return candidate
+
+
+def file_stamp(path: Path) -> tuple[int, int, int] | None:
+    """A value that changes whenever the file is written or replaced. None if there is no file."""
+    try:
+        status = path.stat()
+    except OSError:
+        return None
+    return status.st_ino, status.st_mtime_ns, status.st_size

@@ -3,8 +3,13 @@
 import json
 from collections import Counter
 from contextlib import suppress
+from decimal import Decimal
+from functools import cache
 
-from samplecomp.runtime.errors import InputError
+import msgspec
+
+from samplecomp.runtime.errors import InputError, TooLargeError
+from samplecomp.runtime.limits import require_memory
 
 
 def refuse_duplicate_keys(text: bytes | str) -> None:
@@ -23,3 +28,15 @@ def _require_distinct(pairs: list[tuple[str, object]]) -> None:
     if len(dict(pairs)) < len(pairs):
         key = Counter(key for key, _ in pairs).most_common(1)[0][0]
         raise InputError(f"the JSON has the key {key!r:.60} twice in one object; keep one")
+
+
+def decode_json(text: str, name: str) -> object:
+    """The document, with its decimals exact."""
+    require_memory(250 * (text.count("[") + text.count("{")) + 30 * text.count(","), f"reading {name}")
+    try:
+        refuse_duplicate_keys(text)
+        return msgspec.json.Decoder(float_hook=cache(Decimal)).decode(text)
+    except RecursionError:
+        raise TooLargeError(f"{name}: the JSON is nested too deeply") from None
+    except (msgspec.DecodeError, ArithmeticError, InputError) as error:
+        raise InputError(f"{name}: {error!s:.200}") from None

@@ -38,7 +38,7 @@ def as_kind(scheme: TableScheme, kind: Kind) -> TableScheme | None:
     Labels, order and bits are traded for one another wherever the messages stay distinct. Under count-bits the size
     may therefore grow. Predictors that all happen to be rows make a proper scheme.
     """
-    Question(scheme.concepts, kind)
+    Question(scheme.concepts, kind).require_within(CLASSICAL, "converting a table")
     source = scheme.kind
     if kind == source:
         return scheme

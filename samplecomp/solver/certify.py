@@ -14,31 +14,31 @@ from samplecomp.runtime.bits import Array
 from samplecomp.runtime.bitsets import members
 from samplecomp.runtime.errors import VerificationError
 from samplecomp.runtime.limits import progress
-from samplecomp.solver.board import Board
 from samplecomp.solver.counting import tight_domains
+from samplecomp.solver.workspace import Workspace
 
 _MOST_TIGHT_CLAUSES = 1_000_000
 
 
-def tight_clashes(board: Board, size: int) -> tuple[Clash, ...]:
+def tight_clashes(work: Workspace, size: int) -> tuple[Clash, ...]:
     """Domains on which samples and messages must pair off. A SAT solver cannot find that out in useful time."""
     clashes, clauses = [], 0
-    for domain in tight_domains(board, size):
+    for domain in tight_domains(work, size):
         points = list(members(domain))
-        rows = board.rows_on(points)
+        rows = work.rows_on(points)
         clauses += len(rows) ** 2 * (len(points) + 4)
         if clauses > _MOST_TIGHT_CLAUSES:
             break
-        clashes.append(board.clash(points, rows))
+        clashes.append(work.clash(points, rows))
     return tuple(clashes)
 
 
-def claim(board: Board, size: int, samples: Array, tight: tuple[Clash, ...], symmetric: bool = False) -> Refutation:
+def claim(work: Workspace, size: int, samples: Array, tight: tuple[Clash, ...], symmetric: bool = False) -> Refutation:
     """A refutation that still lacks its proof."""
-    examples = np.flatnonzero(board.problem.offered)
-    generators = board.automorphisms if symmetric else []
+    examples = np.flatnonzero(work.problem.offered)
+    generators = work.automorphisms if symmetric else []
     symmetries = tuple(tuple(np.searchsorted(examples, cells[examples]).tolist()) for cells in generators)
-    return Refutation(size, board.references(samples), tight, symmetries, b"")
+    return Refutation(size, work.references(samples), tight, symmetries, b"")
 
 
 def proved(concepts: ConceptClass, kind: Kind, claim: Refutation) -> Refutation:

@@ -9,21 +9,21 @@ from samplecomp.core.evidence import Counting, Density
 from samplecomp.runtime.bits import Array, popcount
 from samplecomp.runtime.bitsets import members
 from samplecomp.runtime.jit import Kernel
-from samplecomp.solver.board import Board
+from samplecomp.solver.workspace import Workspace
 
 
-def messages_inside(board: Board, size: int) -> Array:
+def messages_inside(work: Workspace, size: int) -> Array:
     """For each set of points, how many messages its samples could form."""
-    assert board.traces is not None
-    problem, traces = board.problem, board.traces
+    assert work.traces is not None
+    problem, traces = work.problem, work.traces
     return _sum_over_subsets.sized(traces.size * problem.n_points)(traces, problem.slots(size), problem.kind.labelled)
 
 
-def samples_inside(board: Board) -> Array:
+def samples_inside(work: Workspace) -> Array:
     """For each set of points, the samples on it or on part of it."""
-    assert board.traces is not None
-    n_points = board.problem.n_points
-    return _sum_over_subsets.sized(board.traces.size * n_points)(board.traces, np.ones(n_points + 1, np.int64), True)
+    assert work.traces is not None
+    n_points = work.problem.n_points
+    return _sum_over_subsets.sized(work.traces.size * n_points)(work.traces, np.ones(n_points + 1, np.int64), True)
 
 
 @Kernel
@@ -41,14 +41,14 @@ def _sum_over_subsets(traces: Array, slots: Array, labelled: bool) -> Array:
     return sums
 
 
-def counting_bound(board: Board, lower: int) -> Counting | None:
+def counting_bound(work: Workspace, lower: int) -> Counting | None:
     """The best counting bound, on the fewest points, if it refutes `lower`."""
-    if board.traces is None or board.problem.kind.tolerance:
+    if work.traces is None or work.problem.kind.tolerance:
         return None
     best = None
-    for size in range(lower, board.problem.largest_size + 1):
-        messages = messages_inside(board, size)
-        crowded = np.flatnonzero(messages < board.traces)
+    for size in range(lower, work.problem.largest_size + 1):
+        messages = messages_inside(work, size)
+        crowded = np.flatnonzero(messages < work.traces)
         if not len(crowded):
             break
         domain = int(crowded[np.bitwise_count(crowded).argmin()])
@@ -56,12 +56,12 @@ def counting_bound(board: Board, lower: int) -> Counting | None:
     if best is None:
         return None
     size, points, count = best
-    return Counting(size, board.clash(points, board.rows_on(points)), count)
+    return Counting(size, work.clash(points, work.rows_on(points)), count)
 
 
-def density_bound(board: Board, lower: int) -> Density | None:
+def density_bound(work: Workspace, lower: int) -> Density | None:
     """The densest one-inclusion graph over all domains, if it refutes `lower`."""
-    traces, problem = board.traces, board.problem
+    traces, problem = work.traces, work.problem
     if traces is None or not problem.kind.stable or problem.kind.tolerance:
         return None
     # Dropping x merges the samples that differ only there. With `*` this undercounts, which is safe.
@@ -75,14 +75,14 @@ def density_bound(board: Board, lower: int) -> Density | None:
     if needed[domain] <= lower:
         return None
     points = list(members(domain))
-    return Density(int(needed[domain]) - 1, board.clash(points, board.rows_on(points)), int(forced[domain]))
+    return Density(int(needed[domain]) - 1, work.clash(points, work.rows_on(points)), int(forced[domain]))
 
 
-def tight_domains(board: Board, size: int) -> list[int]:
+def tight_domains(work: Workspace, size: int) -> list[int]:
     """The sets of points, smallest first, that have exactly as many clashing samples as messages."""
-    problem = board.problem
+    problem = work.problem
     # With `*`, a labelled message inside a domain need not lie in any sample on the whole of it.
-    if board.traces is None or problem.kind.tolerance or (problem.kind.labelled and problem.maximal.min(initial=0) < 0):
+    if work.traces is None or problem.kind.tolerance or (problem.kind.labelled and problem.maximal.min(initial=0) < 0):
         return []
-    tight = np.flatnonzero(messages_inside(board, size) == board.traces)
+    tight = np.flatnonzero(messages_inside(work, size) == work.traces)
     return sorted(tight.tolist(), key=int.bit_count)

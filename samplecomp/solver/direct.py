@@ -4,16 +4,17 @@ from samplecomp.backends.choice import Backend
 from samplecomp.backends.sat import SatBackend
 from samplecomp.core.evidence import Unchecked
 from samplecomp.encodings.encoding import Encoding
-from samplecomp.solver.board import Attack, Board, Found
+from samplecomp.solver.attack import Found, Steps, Target
 from samplecomp.solver.certify import claim, proved
 
 
-def backend_attack(board: Board, size: int, backend: Backend) -> Attack:
-    concepts, kind = board.problem.concepts, board.problem.kind
+def backend_attack(target: Target, backend: Backend) -> Steps:
+    work, size = target.work, target.size
+    concepts, kind = work.problem.concepts, work.problem.kind
     scheme = Encoding(concepts, kind, size).solve(backend, time_limit=None)
     if scheme is not None:
         yield Found(scheme, backend.name)
-    elif isinstance(backend, SatBackend) and board.diagram is not None:
-        yield proved(concepts, kind, claim(board, size, board.diagram.samples(), ()))
+    elif isinstance(backend, SatBackend) and work.diagram is not None:
+        yield proved(concepts, kind, claim(work, size, work.diagram.samples(), ()))
     else:
         yield Unchecked(size, backend.name)

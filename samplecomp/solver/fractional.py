@@ -15,8 +15,9 @@ from samplecomp.encodings.problem import Problem
 from samplecomp.runtime.bits import Array
 from samplecomp.runtime.errors import OutOfTime, TooLargeError
 from samplecomp.runtime.limits import DEFAULT_TIME_LIMIT, checkpoint, within
-from samplecomp.solver.board import Attack, Board
-from samplecomp.solver.standing import with_finding
+from samplecomp.solver.attack import Steps, Target, with_finding
+from samplecomp.solver.scheduler import Cost
+from samplecomp.solver.workspace import Workspace
 
 _MOST_PREDICTORS = 1 << 14
 _MOST_PAIRS = 30_000_000
@@ -36,44 +37,41 @@ def fractional_bound(
     """
     result = Result(concepts, kind)
     with suppress(OutOfTime), within(time_limit):
-        board = Board(Problem(concepts, kind), seed=0)
-        if board.diagram is None:
+        work = Workspace(Problem(concepts, kind), seed=0)
+        if work.diagram is None:
             raise TooLargeError(f"{concepts.name} has too many samples for the fractional bound")
-        samples = board.diagram.samples()
+        samples = work.diagram.samples()
         while result.lower is not None:
-            found = [step for step in _weigh(board, result.lower, samples) if isinstance(step, Weights)]
+            found = [step for step in _weigh(Target(work, result.lower), samples) if isinstance(step, Weights)]
             if not found:
                 break
             result = with_finding(result, found[0])
     return result
 
 
-def fractional_attack(board: Board, size: int) -> Attack:
+def fractional_attack(target: Target) -> Steps:
     """Try the hardest few samples first, then more."""
-    diagram = board.diagram
+    work = target.work
+    diagram = work.diagram
     for count in (100, 400, 1600):
         everything = diagram is not None and diagram.n_samples <= 2 * count
-        if diagram is not None and everything:
-            samples = diagram.samples()
-        elif size in board.hardest:
-            samples = board.hardest[size](count)
-        else:
-            return
+        samples = diagram.samples() if diagram is not None and everything else target.local_search.hardest(count)
         if len(samples):
-            yield from _weigh(board, size, samples)
+            yield from _weigh(target, samples)
         if everything:
             return
 
 
-def _weigh(board: Board, size: int, samples: Array) -> Attack:
+def _weigh(target: Target, samples: Array) -> Steps:
     """Find integer weights on `samples` that refute `size`, if there are any.
 
     The LP has a weight per sample and a capacity per message, which is at least what any predictor would serve there.
     Those constraints are too many to write, so each round adds the ones that the last weights violate.
     """
+    work, size = target.work, target.size
     from scipy.sparse import csr_matrix, hstack, identity, vstack
 
-    messages, serves = board.messages(size), _who_serves(board.problem, samples)
+    messages, serves = target.messages, _who_serves(work.problem, samples)
     sample, message = messages.within(samples)
     first_slot = messages.slot_of(message) == 0
     sets, set_number = np.unique(messages.set_of[message[first_slot]], return_inverse=True)
@@ -92,7 +90,7 @@ def _weigh(board: Board, size: int, samples: Array) -> Attack:
                 servable = int(slots @ (forms.multiply(whole).tocsr() @ served).max(axis=1))
                 if servable < whole.sum():
                     numbers = tuple(whole[whole > 0].astype(int).tolist())
-                    yield Weights(size, board.references(samples[whole > 0]), numbers, servable)
+                    yield Weights(size, work.references(samples[whole > 0]), numbers, servable)
                     return
         violated = np.flatnonzero(best > capacities + 1e-9)
         if not len(violated):
@@ -103,7 +101,7 @@ def _weigh(board: Board, size: int, samples: Array) -> Attack:
         solution = optimum(Rows(matrix, np.eye(1, matrix.shape[0])[0]), costs, "glop")
         assert solution is not None
         weights, capacities = np.split(np.maximum(solution, 0), [len(samples)])
-        yield 3_000 + forms.nnz * serves.shape[1] / 1_000 + matrix.nnz * math.sqrt(matrix.shape[0]) / 5
+        yield Cost(3_000 + forms.nnz * serves.shape[1] / 1_000 + matrix.nnz * math.sqrt(matrix.shape[0]) / 5)
 
 
 def _who_serves(problem: Problem, samples: Array) -> Array:

@@ -3,14 +3,15 @@
 from collections.abc import Callable, Generator, Iterator
 from itertools import count, repeat
 
-from samplecomp.core.evidence import Evidence
-from samplecomp.solver.board import Attack, Board, Found
+from samplecomp.solver.attack import Finding, Steps, Target
 from samplecomp.solver.cdcl import cdcl_attack
 from samplecomp.solver.group import Group
 from samplecomp.solver.local.attacks import invariant_local_search
+from samplecomp.solver.scheduler import Cost
 from samplecomp.solver.symmetry import random_subgroups
+from samplecomp.solver.workspace import Workspace
 
-Attempt = Callable[[Group, int, int], Generator[float | Found | Evidence, None, float | None]]
+Attempt = Callable[[Group, int, int], Generator[Cost | Finding, None, float | None]]
 """Tries a group with an effort and a seed. Returns how far it stayed from a scheme, or None if there is none."""
 
 _CONFLICTS_PER_EFFORT = 2_000
@@ -45,25 +46,25 @@ class _Candidate:
         return self._spent * (self.distance or 1) ** 2
 
 
-def _groups(board: Board, purpose: str) -> Iterator[Group]:
-    if board.named_group is not None:
-        return repeat(board.named_group)
-    if not board.automorphisms:
+def _groups(work: Workspace, purpose: str) -> Iterator[Group]:
+    if work.named_group is not None:
+        return repeat(work.named_group)
+    if not work.automorphisms:
         return iter(())
-    wanted = 0 if board.diagram is None else board.diagram.n_samples // _ORBITS_TO_AIM_FOR
+    wanted = 0 if work.diagram is None else work.diagram.n_samples // _ORBITS_TO_AIM_FOR
     most = max(_LARGEST_ORDER, min(4 * wanted, _LARGEST_ORDER_WHEN_HUGE))
-    return random_subgroups(board.automorphisms, board.problem.radix, board.rng(purpose), min(wanted, most) // 8, most)
+    return random_subgroups(work.automorphisms, work.problem.radix, work.rng(purpose), min(wanted, most) // 8, most)
 
 
-def _under_groups(board: Board, purpose: str, attempt: Attempt) -> Attack:
+def _under_groups(work: Workspace, purpose: str, attempt: Attempt) -> Steps:
     """Take turns between a group of a kind not seen yet and the most promising one so far."""
-    rng, groups = board.rng(f"{purpose} seeds"), _groups(board, purpose)
+    rng, groups = work.rng(f"{purpose} seeds"), _groups(work, purpose)
     candidates: dict[object, _Candidate] = {}
     credit = 0
     while True:
         due = None
         for _, group in zip(range(_DRAWS_FOR_A_NEW_GROUP), groups, strict=False):
-            yield 3_000
+            yield Cost(3_000)
             if (look := group.fingerprint()) not in candidates:
                 due = candidates[look] = _Candidate(group)
                 credit += 1
@@ -80,13 +81,13 @@ def _under_groups(board: Board, purpose: str, attempt: Attempt) -> Attack:
             candidate.record((yield from attempt(candidate.group, candidate.effort, rng.getrandbits(30))))
 
 
-def invariant_local_attack(board: Board, size: int) -> Attack:
-    return _under_groups(
-        board, "local", lambda group, effort, seed: invariant_local_search(board, size, group, effort, seed)
-    )
+def invariant_local_attack(target: Target) -> Steps:
+    work = target.work
+    return _under_groups(work, "local", lambda group, effort, seed: invariant_local_search(target, group, effort, seed))
 
 
-def invariant_cdcl_attack(board: Board, size: int) -> Attack:
+def invariant_cdcl_attack(target: Target) -> Steps:
+    work = target.work
     return _under_groups(
-        board, "cdcl", lambda group, effort, seed: cdcl_attack(board, size, group, effort * _CONFLICTS_PER_EFFORT, seed)
+        work, "cdcl", lambda group, effort, seed: cdcl_attack(target, group, effort * _CONFLICTS_PER_EFFORT, seed)
     )

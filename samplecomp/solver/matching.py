@@ -11,8 +11,10 @@ from samplecomp.runtime.bits import Array
 from samplecomp.runtime.bitsets import members
 from samplecomp.runtime.jit import Kernel
 from samplecomp.runtime.limits import checkpoint
-from samplecomp.solver.board import Attack, Board
+from samplecomp.solver.attack import Steps, Target
 from samplecomp.solver.counting import messages_inside
+from samplecomp.solver.scheduler import Cost
+from samplecomp.solver.workspace import Workspace
 
 _MOST_DOMAINS = 300
 _MOST_PAIRS = 3_000_000
@@ -20,17 +22,16 @@ _BEAM = 4
 _MOST_GROWN_POINTS = 24
 
 
-def matching_attack(board: Board, size: int) -> Attack:
-    problem, slots = board.problem, board.problem.slots(size)
-    for points in (
-        _ranked_domains(board, size) if board.traces is not None else grown_domains(board, _MOST_GROWN_POINTS)
-    ):
-        if isinstance(points, float):
+def matching_attack(target: Target) -> Steps:
+    work, size = target.work, target.size
+    problem, slots = work.problem, work.problem.slots(size)
+    for points in _ranked_domains(work, size) if work.traces is not None else grown_domains(work, _MOST_GROWN_POINTS):
+        if isinstance(points, Cost):
             yield points
             continue
-        rows = clashing_rows(board, points)
+        rows = clashing_rows(work, points)
         each = sum(math.comb(len(points), kept) * int(count) for kept, count in enumerate(slots))
-        yield 100 + problem.maximal.size / 50
+        yield Cost(100 + problem.maximal.size / 50)
         if len(rows) <= each or len(rows) * each > _MOST_PAIRS:
             continue
         samples = np.ascontiguousarray(problem.maximal[rows][:, points])
@@ -39,14 +40,14 @@ def matching_attack(board: Board, size: int) -> Attack:
         options = message[np.argsort(sample, kind="stable")].reshape(len(rows), each)
         crowd = _crowd.sized(options.size * 4)(options, len(messages))
         if len(crowd):
-            yield Counting(size, board.clash(points, rows[np.sort(crowd)]), len(crowd) - 1)
+            yield Counting(size, work.clash(points, rows[np.sort(crowd)]), len(crowd) - 1)
             return
-        yield 200 + options.size / 10
+        yield Cost(200 + options.size / 10)
 
 
-def clashing_rows(board: Board, points: list[int]) -> Array:
+def clashing_rows(work: Workspace, points: list[int]) -> Array:
     """Maximal samples whose restrictions to `points` exclude each other."""
-    problem, rows = board.problem, board.rows_on(points)
+    problem, rows = work.problem, work.rows_on(points)
     if not problem.kind.tolerance or len(rows) < 2:
         return rows
     rows = rows[np.lexsort(problem.maximal[rows][:, points].T)]
@@ -75,17 +76,17 @@ def _pack(samples: Array, reach: Array) -> Array:
     return taken[:count]
 
 
-def _ranked_domains(board: Board, size: int) -> Iterator[list[int] | float]:
+def _ranked_domains(work: Workspace, size: int) -> Iterator[list[int] | Cost]:
     """The domains with the fewest messages per sample."""
-    assert board.traces is not None
-    crowding = board.traces / np.maximum(messages_inside(board, size), 1)
+    assert work.traces is not None
+    crowding = work.traces / np.maximum(messages_inside(work, size), 1)
     for domain in np.argsort(-crowding, kind="stable")[:_MOST_DOMAINS]:
         yield list(members(int(domain)))
 
 
-def grown_domains(board: Board, most_points: int) -> Iterator[list[int] | float]:
-    """Where domains are too many to rank: a beam search for those with the most samples. Floats are costs."""
-    problem, rng = board.problem, board.rng("domains")
+def grown_domains(work: Workspace, most_points: int) -> Iterator[list[int] | Cost]:
+    """Where domains are too many to rank: a beam search for those with the most samples."""
+    problem, rng = work.problem, work.rng("domains")
     beam: list[tuple[list[int], Array]] = [([], np.zeros(len(problem.maximal), np.int64))]
     for _ in range(min(problem.n_points, most_points)):
         grown = {}
@@ -98,7 +99,7 @@ def grown_domains(board: Board, most_points: int) -> Iterator[list[int] | float]
                     distinct, refined, counts = np.unique(keys, return_inverse=True, return_counts=True)
                     refined -= distinct[0] < 0
                     grown[frozenset([*points, x])] = (refined.max(), -int(counts @ counts)), refined
-            yield 30.0 * problem.n_points + problem.maximal.size / 30
+            yield Cost(30.0 * problem.n_points + problem.maximal.size / 30)
         best = sorted(grown, key=lambda domain: grown[domain][0], reverse=True)[:_BEAM]
         beam = [(sorted(domain), grown[domain][1]) for domain in best]
         yield from (points for points, _ in beam)

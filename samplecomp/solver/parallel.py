@@ -5,28 +5,30 @@ from contextlib import closing
 from dataclasses import replace
 from functools import partial
 
+from samplecomp.checking.results import consistent
 from samplecomp.core.result import Result
 from samplecomp.runtime.isolated import race
 from samplecomp.runtime.limits import progress
-from samplecomp.solver.board import Board
-from samplecomp.solver.standing import consistent, settled
-from samplecomp.solver.strategy import Aim, narrow
+from samplecomp.solver.portfolio import interval_so_far
+from samplecomp.solver.roster import Aim
+from samplecomp.solver.strategy import narrow
+from samplecomp.solver.workspace import Workspace
 
 _ALONE_MICROSECONDS = 500_000
 
 
-def narrow_in_parallel(board: Board, result: Result, workers: int) -> Iterator[Result]:
+def narrow_in_parallel(work: Workspace, result: Result, workers: int) -> Iterator[Result]:
     spent = 0.0
-    for step in narrow(board, result):  # Workers take a second to start, which an easy problem should not pay.
+    for step in narrow(work, result):  # Workers take a second to start, which an easy problem should not pay.
         if isinstance(step, Result):
             yield (result := step)
         elif (spent := spent + step) > _ALONE_MICROSECONDS:
             break
-    while not settled(result):
+    while not result.settled:
         tasks = [
             partial(
                 _work,
-                Board(board.problem, board.seed + number, board.named_group),
+                Workspace(work.problem, work.seed + number, work.named_group),
                 result,
                 "refute" if number % 2 else "find",
             )
@@ -34,7 +36,7 @@ def narrow_in_parallel(board: Board, result: Result, workers: int) -> Iterator[R
         ]
         with closing(race(tasks)) as reports:
             for report in reports:
-                progress(f"size {result.lower} to {'?' if result.upper is None else result.upper}: {workers} workers")
+                progress(f"{interval_so_far(result)}: {workers} workers")
                 if report is not None:
                     yield (result := _adopted(result, report))
                     break
@@ -42,10 +44,10 @@ def narrow_in_parallel(board: Board, result: Result, workers: int) -> Iterator[R
                 return
 
 
-def _work(board: Board, result: Result, aim: Aim) -> Iterator[Result | None]:
+def _work(work: Workspace, result: Result, aim: Aim) -> Iterator[Result | None]:
     """A worker's checked results, with None now and then to show that it lives."""
     spent = 0.0
-    for step in narrow(board, result, aim=aim):
+    for step in narrow(work, result, aim=aim):
         if isinstance(step, Result):
             yield step
         elif (spent := spent + step) > _ALONE_MICROSECONDS:

@@ -15,43 +15,46 @@ from samplecomp.encodings.problem import Problem
 from samplecomp.runtime.bitsets import members
 from samplecomp.schemes.constructions.merging import lift_scheme, merge_equivalent_points
 from samplecomp.schemes.constructions.product import independent_parts, product_scheme
-from samplecomp.solver.board import Attack, Board, Found
+from samplecomp.solver.attack import Found, Steps, Target
 from samplecomp.solver.counting import samples_inside
 from samplecomp.solver.matching import grown_domains
+from samplecomp.solver.scheduler import Cost
+from samplecomp.solver.workspace import Workspace
 
-Narrow = Callable[[Board, Result], Iterator[float | Result]]
+Narrow = Callable[[Workspace, Result], Iterator[Cost | Result]]
 
 _MOST_PRODUCT_ROWS = 1_000_000
 _MOST_RESTRICTED_POINTS = 12
 _DOMAINS_PER_SIZE = 4
 _MOST_IDLE_ROUNDS = 5
+_BOOKKEEPING = Cost(500)
 
 
 class _Restriction:
     """The search on some of a class's points. What it refutes is refuted for the class."""
 
-    def __init__(self, whole: Board, points: tuple[int, ...], narrow: Narrow, asked: int | None = None) -> None:
+    def __init__(self, whole: Workspace, points: tuple[int, ...], narrow: Narrow, asked: int | None = None) -> None:
         concepts, kind = whole.problem.concepts, whole.problem.kind
         self.points, self._whole = points, concepts
         self._rows = tuple(first_occurrences(concepts.table[:, list(points)]).tolist())
         self.result = Result(part_of(concepts, kind, points, self._rows), kind, asked=asked)
-        self.board = Board(Problem(self.result.concepts, kind), whole.seed)
-        self._steps = narrow(self.board, self.result)
+        self.work = Workspace(Problem(self.result.concepts, kind), whole.seed)
+        self._steps = narrow(self.work, self.result)
         self.finished = False
 
-    def advance(self, budget: float) -> Generator[float | Part, None, None]:
+    def advance(self, budget: float) -> Generator[Cost | Part, None, None]:
         """Search for about `budget` microseconds. An endless budget ends at the next scheme."""
         while budget > 0 and not self.finished:
             step = next(self._steps, None)
             self.finished = step is None
             if isinstance(step, Result):
                 raised, self.result = step.evidence is not self.result.evidence, step
-                yield self._evidence() if raised else 500.0
+                yield self._evidence() if raised else _BOOKKEEPING
                 if not raised and math.isinf(budget):
                     return
                 continue
             budget -= step or 0
-            yield step or 500.0
+            yield step or _BOOKKEEPING
 
     def _evidence(self) -> Part:
         points, rows, inner = self.points, self._rows, self.result.evidence
@@ -63,12 +66,12 @@ class _Restriction:
         return Part(refutes, points, rows, inner)
 
 
-def merged_attack(board: Board, narrow: Narrow) -> Attack:
+def merged_attack(work: Workspace, narrow: Narrow) -> Steps:
     """Solve the class without its repeated and constant columns, which has the same least size."""
-    merging = merge_equivalent_points(board.problem.concepts, board.problem.kind)
+    merging = merge_equivalent_points(work.problem.concepts, work.problem.kind)
     if merging is None:
         return
-    merged, lifted = _Restriction(board, merging.columns, narrow), None
+    merged, lifted = _Restriction(work, merging.columns, narrow), None
     while not merged.finished:
         yield from merged.advance(math.inf)
         if isinstance(merged.result.scheme, TableScheme) and merged.result.scheme is not lifted:
@@ -76,9 +79,9 @@ def merged_attack(board: Board, narrow: Narrow) -> Attack:
             yield Found(lift_scheme(merging, lifted), f"{merged.result.method}, on merged points")
 
 
-def product_attack(board: Board, narrow: Narrow, upper: Callable[[], int | None]) -> Attack:
+def product_attack(work: Workspace, narrow: Narrow, upper: Callable[[], int | None]) -> Steps:
     """Solve the factors one, two, three... at a time, since a block of them may need less than their sum."""
-    concepts, kind = board.problem.concepts, board.problem.kind
+    concepts, kind = work.problem.concepts, work.problem.kind
     factors = [] if kind.bits or kind.count_bits or kind.majority else independent_parts(concepts)
     searches: dict[object, _Restriction] = {}
     groupings: list[list[tuple[tuple[int, ...], _Restriction]]] = []
@@ -87,7 +90,7 @@ def product_attack(board: Board, narrow: Narrow, upper: Callable[[], int | None]
             groupings.append([])
             for start in range(0, len(factors), turn):
                 points = tuple(sorted(chain(*factors[start : start + turn])))
-                block = _Restriction(board, points, narrow)
+                block = _Restriction(work, points, narrow)
                 alike = block.result.concepts.table.tobytes(), len(points), block.result.concepts.perturbations
                 groupings[-1].append((points, searches.setdefault(alike, block)))
         elif all(search.finished for search in searches.values()):
@@ -100,24 +103,23 @@ def product_attack(board: Board, narrow: Narrow, upper: Callable[[], int | None]
             better = best is None or sum(scheme.size for _, scheme in parts) < best
             if len(parts) == len(blocks) and better and math.prod(len(s) for _, s in parts) <= _MOST_PRODUCT_ROWS:
                 yield Found(product_scheme(concepts, parts), "a product of schemes for its factors")
-        yield 100.0
+        yield Cost(100.0)
 
 
-def restriction_attack(board: Board, size: int, finding: Narrow, refuting: Narrow) -> Attack:
+def restriction_attack(target: Target, finding: Narrow, refuting: Narrow) -> Steps:
     """Try the richest small restrictions, smallest first, and work on refuting those that have no scheme at once."""
-    if board.problem.concepts.is_robust:
-        return
+    work, size = target.work, target.size
     enough: set[tuple[int, ...]] = set()
     for patience in count(1):
         undecided = 0
-        for points in _rich_domains(board, _DOMAINS_PER_SIZE * patience):
-            if isinstance(points, float):
+        for points in _rich_domains(work, _DOMAINS_PER_SIZE * patience):
+            if isinstance(points, Cost):
                 yield points
-            elif size < len(points) < board.problem.n_points and tuple(points) not in enough:
-                trial = _Restriction(board, tuple(points), finding, size)
+            elif size < len(points) < work.problem.n_points and tuple(points) not in enough:
+                trial = _Restriction(work, tuple(points), finding, size)
                 yield from trial.advance(patience * (100_000 + 3 ** len(points)))
                 if trial.result.enough is None:
-                    trial = _Restriction(board, tuple(points), refuting, size)
+                    trial = _Restriction(work, tuple(points), refuting, size)
                     yield from trial.advance(patience * 4_000_000)
                 if trial.result.enough:
                     enough.add(tuple(points))
@@ -127,13 +129,13 @@ def restriction_attack(board: Board, size: int, finding: Narrow, refuting: Narro
             return
 
 
-def _rich_domains(board: Board, each: int) -> Iterator[list[int] | float]:
+def _rich_domains(work: Workspace, each: int) -> Iterator[list[int] | Cost]:
     """For each number of points, the sets with the most samples. Equally rich ones are likely isomorphic."""
-    if board.traces is None:
-        yield from grown_domains(board, _MOST_RESTRICTED_POINTS)
+    if work.traces is None:
+        yield from grown_domains(work, _MOST_RESTRICTED_POINTS)
         return
-    richness, lengths = samples_inside(board), np.bitwise_count(np.arange(len(board.traces)))
-    for length in range(min(board.problem.n_points, _MOST_RESTRICTED_POINTS + 1)):
+    richness, lengths = samples_inside(work), np.bitwise_count(np.arange(len(work.traces)))
+    for length in range(min(work.problem.n_points, _MOST_RESTRICTED_POINTS + 1)):
         domains = np.flatnonzero(lengths == length)
         for place in np.unique(-richness[domains], return_index=True)[1][:each]:
             yield list(members(int(domains[place])))

@@ -1,102 +1,97 @@
-"""The portfolio: attacks on the sizes still open take turns, by the work that each has done."""
+"""The portfolio: attacks on the sizes still open take turns, until the question is settled."""
 
-import heapq
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, field
-from itertools import count
+from typing import NamedTuple
 
 from samplecomp.core.result import Result
 from samplecomp.runtime.errors import TooLargeError
 from samplecomp.runtime.limits import checkpoint, progress
-from samplecomp.solver.board import Attack
-from samplecomp.solver.standing import settled, with_finding
+from samplecomp.solver.attack import Steps, with_finding
+from samplecomp.solver.scheduler import Cost, Scheduler
 
 
-@dataclass
-class Plan:
-    """An attack joins once the others have had `delay` microseconds, and then gets `share` of a turn.
-
-    It is dropped when its `size` is decided. One without a size runs to its end.
-    """
+class Plan(NamedTuple):
+    """An attack's place in the schedule. It is dropped when its `size` is decided; without one it runs to its end."""
 
     name: str
-    begin: Callable[[], Attack]
+    begin: Callable[[], Steps]
     size: int | None = None
     delay: float = 0.0
     share: float = 1.0
-    attack: Attack | None = field(default=None, repr=False)
 
 
 Planner = Callable[[Result, int], list[Plan]]
 """The plans for a size, which is the lower end or a little above it."""
 
 _SIZES_AT_ONCE = 3
-# The longer the favourites fail, the less they are favoured: by this clock time, shares are at their square roots.
-_EVENING_OUT = 10_000_000
+
+
+def interval_so_far(result: Result) -> str:
+    return f"size {result.lower} to {'?' if result.upper is None else result.upper}"
 
 
 class Portfolio:
     def __init__(self, result: Result, general: list[Plan], planner: Planner) -> None:
         self.result, self._planner = result, planner
         self.refusal: TooLargeError | None = None
-        self._clock, self._order = 0.0, count()
-        self._queue: list[tuple[float, int, Plan]] = []
-        self._planned: dict[int, int] = {}
-        self._add(general)
+        self._scheduler: Scheduler[Plan] = Scheduler()
+        self._started: dict[tuple[str, int | None], Steps] = {}
+        self._ranks: dict[int, int] = {}
+        for plan in general:
+            self._scheduler.join(plan, plan.delay, plan.share)
 
-    def _add(self, plans: list[Plan]) -> None:
-        for plan in plans:
-            heapq.heappush(self._queue, (self._clock + plan.delay, next(self._order), plan))
-
-    def _replan(self) -> None:
-        """Drop the attacks on decided sizes, and move each open size up to its new rank."""
-        result = self.result
-        assert result.lower is not None
-        top = result.lower + _SIZES_AT_ONCE - 1
-        if not result.kind.count_bits:
-            top = min(top, result.concepts.n_points)
-        if result.upper is not None:
-            top = min(top, result.upper - 1)
-        sizes = list(range(result.lower, (top if result.asked is None else min(top, result.asked)) + 1))
-        running = {(plan.size, plan.name): plan.attack for _, _, plan in self._queue if plan.attack is not None}
-        moved = [size for rank, size in enumerate(sizes) if self._planned.get(size) != rank]
-        self._queue = [
-            entry for entry in self._queue if entry[2].size is None or entry[2].size in set(sizes) - set(moved)
-        ]
-        heapq.heapify(self._queue)
-        for size in moved:
-            self._planned[size] = size - result.lower
-            plans = self._planner(result, size)
-            for plan in plans:
-                if (attack := running.get((size, plan.name))) is not None:
-                    plan.attack, plan.delay = attack, 0.0
-            self._add(plans)
-
-    def run(self) -> Iterator[float | Result]:
+    def run(self) -> Iterator[Cost | Result]:
         """Yield each better result, and the cost of each slice, until the question is settled or no attack is left."""
         planned_for = None
-        while not settled(self.result):
+        while not self.result.settled:
             if planned_for is not self.result:
                 self._replan()
                 planned_for = self.result
-            if not self._queue:
+            if not self._scheduler:
                 return
             checkpoint()
-            self._clock, order, plan = heapq.heappop(self._queue)
-            upper = "?" if self.result.upper is None else self.result.upper
-            at_size = "" if plan.size is None else f" at size {plan.size}"
-            progress(f"size {self.result.lower} to {upper}: {plan.name}{at_size}")
-            try:
-                plan.attack = plan.attack or plan.begin()
-                step = next(plan.attack, None)
-                if step is not None and not isinstance(step, int | float):
-                    self.result = with_finding(self.result, step)
-            except TooLargeError as error:
-                self.refusal, step = error, None
-            except MemoryError:  # One attack's appetite must not cost the bounds found so far.
-                self.refusal, step = TooLargeError(f"{plan.name} ran out of memory"), None
-            if step is not None:
-                cost = step if isinstance(step, int | float) else 0.0
-                share = max(plan.share, plan.share ** (1 / (1 + self._clock / _EVENING_OUT)))
-                heapq.heappush(self._queue, (self._clock + cost / share, order, plan))
+            cost = self._take_turn(self._scheduler.current)
+            if cost is None:
+                self._scheduler.retire_current()
+            else:
+                self._scheduler.charge(cost)
                 yield cost if self.result is planned_for else self.result
+
+    def _take_turn(self, plan: Plan) -> Cost | None:
+        """What one slice of the attack cost, or None if the attack is over."""
+        progress(f"{interval_so_far(self.result)}: {plan.name}{'' if plan.size is None else f' at size {plan.size}'}")
+        try:
+            if (plan.name, plan.size) not in self._started:
+                self._started[plan.name, plan.size] = plan.begin()
+            step = next(self._started[plan.name, plan.size], None)
+            if step is None or isinstance(step, Cost):
+                return step
+            self.result = with_finding(self.result, step)
+            return Cost(0)
+        except TooLargeError as error:
+            self.refusal = error
+        except MemoryError:  # One attack's appetite must not cost the bounds found so far.
+            self.refusal = TooLargeError(f"{plan.name} ran out of memory")
+        return None
+
+    def _open_sizes(self) -> list[int]:
+        result = self.result
+        assert result.lower is not None
+        tops = [
+            result.lower + _SIZES_AT_ONCE - 1,
+            None if result.kind.count_bits else result.concepts.n_points,
+            None if result.upper is None else result.upper - 1,
+            result.asked,
+        ]
+        return list(range(result.lower, min(top for top in tops if top is not None) + 1))
+
+    def _replan(self) -> None:
+        """Drop the attacks on decided sizes. A size that is now nearer the lower end gets new delays and shares."""
+        ranks = {size: rank for rank, size in enumerate(self._open_sizes())}
+        unchanged = {None, *(size for size, rank in ranks.items() if self._ranks.get(size) == rank)}
+        self._ranks = ranks
+        self._started = {key: steps for key, steps in self._started.items() if key[1] is None or key[1] in ranks}
+        self._scheduler.remove(lambda plan: plan.size not in unchanged)
+        for size in ranks:
+            for plan in [] if size in unchanged else self._planner(self.result, size):
+                self._scheduler.join(plan, 0 if (plan.name, size) in self._started else plan.delay, plan.share)

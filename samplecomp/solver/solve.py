@@ -6,22 +6,23 @@ from contextlib import suppress
 from dataclasses import replace
 
 from samplecomp.backends.choice import Backend, get_backend
-from samplecomp.checking.tables import verify_table
+from samplecomp.checking.results import verify_result
+from samplecomp.checking.schemes import verify_scheme
 from samplecomp.core.concept_class import ConceptClass
-from samplecomp.core.kind import Kind
+from samplecomp.core.kind import CLASSICAL, Kind
 from samplecomp.core.question import Question
 from samplecomp.core.result import Interrupted, Result
 from samplecomp.encodings.problem import Problem
 from samplecomp.runtime import limits
 from samplecomp.runtime.errors import InputError, OutOfTime, TooLargeError
 from samplecomp.schemes.constructions.starting import starting_schemes
-from samplecomp.schemes.tabulate import tabulate
-from samplecomp.solver.board import Board, Found
+from samplecomp.solver.attack import Found, with_finding
 from samplecomp.solver.parallel import narrow_in_parallel
-from samplecomp.solver.standing import with_finding
+from samplecomp.solver.scheduler import Cost
 from samplecomp.solver.strategy import narrow
 from samplecomp.solver.symmetry import named_group
 from samplecomp.solver.unlisted import narrow_unlisted
+from samplecomp.solver.workspace import Workspace
 
 _GRACE_SECONDS = 0.5
 _SEED_STEP = 1_000
@@ -49,9 +50,7 @@ def solve(
     >>> solve(square).upper, solve(square, Kind(labelled=False)).upper
     (1, 2)
     """
-    if not isinstance(concepts, ConceptClass):
-        raise InputError("solve takes a ConceptClass; samplecomp.load makes one from a file, a family or an array")
-    Question(concepts, kind)
+    Question(concepts, kind).require_within(CLASSICAL, "solve")
     if size is not None and size < 0:
         raise InputError(f"the size must be 0 or more, not {size}")
     chosen = None if backend == "auto" else get_backend(backend)
@@ -73,13 +72,14 @@ def resume(
     if result.scheme is not None and result.scheme.agnostic:
         raise InputError("this result holds an agnostic scheme, which the search would replace by one that is not")
     with limits.within(time_limit), limits.reporting(progress):
-        seed = result.seed + _SEED_STEP if seed is None else seed
-        checked = Result(result.concepts, result.kind, seed=seed, seconds=result.seconds)
-        if result.evidence is not None:
-            checked = with_finding(checked, result.evidence)
-        if result.scheme is not None:
-            checked = with_finding(checked, Found(result.scheme, result.method))
-        return _search(checked, None, workers, ())
+        start = replace(verify_result(result), seed=result.seed + _SEED_STEP if seed is None else seed)
+        try:
+            # The size that was asked about goes first, and then the least size.
+            found = start if start.asked is None else _search(start, None, workers, ())
+            found = _search(replace(found, asked=None), None, workers, ())
+        except Interrupted as stop:
+            raise Interrupted(stop.result.no_worse_than(start)) from None
+        return found.no_worse_than(start)
 
 
 def _search(result: Result, backend: Backend | None, workers: int, symmetry: Sequence[Sequence[int | str]]) -> Result:
@@ -101,12 +101,12 @@ def _search(result: Result, backend: Backend | None, workers: int, symmetry: Seq
 
 def _steps(
     result: Result, backend: Backend | None, workers: int, symmetry: Sequence[Sequence[int | str]]
-) -> Iterator[float | Result]:
+) -> Iterator[Cost | Result]:
     if not result.concepts.listable:
         return narrow_unlisted(result)
     problem = Problem(result.concepts, result.kind)
-    board = Board(problem, result.seed, named_group(problem, symmetry) if symmetry else None)
-    return narrow(board, result, backend) if workers == 1 else narrow_in_parallel(board, result, workers)
+    work = Workspace(problem, result.seed, named_group(problem, symmetry) if symmetry else None)
+    return narrow(work, result, backend) if workers == 1 else narrow_in_parallel(work, result, workers)
 
 
 def _with_closed_form_checked(result: Result) -> Result:
@@ -114,8 +114,7 @@ def _with_closed_form_checked(result: Result) -> Result:
     if result.scheme is not None and not result.verified:
         with suppress(TooLargeError):
             limits.progress("checking the construction on every sample")
-            verify_table(tabulate(result.scheme))
-            return replace(result, verified=True)
+            return replace(result, verified=verify_scheme(result.scheme))
     return result
 
 

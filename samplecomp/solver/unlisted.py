@@ -10,8 +10,7 @@ from samplecomp.core.result import Result
 from samplecomp.runtime.limits import checkpoint
 from samplecomp.schemes.constructions.starting import starting_schemes
 from samplecomp.schemes.slots import count_slots
-from samplecomp.solver.board import Found
-from samplecomp.solver.standing import with_finding
+from samplecomp.solver.attack import Found, with_finding
 
 
 def narrow_unlisted(result: Result) -> Iterator[Result]:

@@ -1,4 +1,4 @@
-"""Samples that given predictors leave uncovered, found without listing the samples.
+"""Samples that given predictors leave unserved, found without listing the samples.
 
 Within one concept a sample is a set of points. It escapes a message by lacking one of its kept points, or by holding a
 point that its predictor gets wrong. A depth-first search with unit propagation looks for a set that escapes them all.
@@ -14,6 +14,7 @@ from samplecomp.encodings.messages import Messages
 from samplecomp.encodings.problem import Problem
 from samplecomp.runtime.bits import Array, lowest_bit, popcount
 from samplecomp.runtime.jit import Kernel, hot
+from samplecomp.solver.scheduler import Cost
 
 _STEPS_PER_CALL = 20_000_000
 _DONE, _DEPTH, _COUNT, _NOISE, _FOUND, _FOUND_HERE = range(6)
@@ -21,7 +22,7 @@ _DONE, _DEPTH, _COUNT, _NOISE, _FOUND, _FOUND_HERE = range(6)
 
 def find_unserved(
     problem: Problem, messages: Messages, predictors: Array, most: int, rng: random.Random
-) -> Generator[float, None, Array]:
+) -> Generator[Cost, None, Array]:
     """Return up to about `most` uncovered samples, and none only if there are none. Yields costs."""
     right = np.ascontiguousarray(problem.right_on(predictors))
     order = np.array(rng.sample(range(len(problem.maximal)), len(problem.maximal)))
@@ -30,7 +31,7 @@ def find_unserved(
     found, clauses = np.zeros((most + each, 2), np.int64), np.empty((len(messages), 2), np.int64)
     stack, state = np.empty((66, 2), np.int64), np.array([0, 0, 0, rng.getrandbits(30), 0, 0])
     while state[_DONE] < len(rows) and state[_FOUND] < most:
-        yield 100 + _search(rows, right, tokens, messages.width, each, found, clauses, stack, state) / 500
+        yield Cost(100 + _search(rows, right, tokens, messages.width, each, found, clauses, stack, state) / 500)
     row, mask = found[: state[_FOUND]].T
     return distinct_rows(np.where(mask[:, None] >> np.arange(problem.n_points) & 1, rows[row], -1))
 

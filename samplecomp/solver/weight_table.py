@@ -13,7 +13,8 @@ import numpy as np
 from samplecomp.core.evidence import WeightTable
 from samplecomp.runtime.bits import Array
 from samplecomp.runtime.limits import checkpoint, require_memory
-from samplecomp.solver.board import Attack, Board
+from samplecomp.solver.attack import Steps, Target
+from samplecomp.solver.scheduler import Cost
 
 _MOST_CELLS = 5_000_000
 _MOST_LOADS = 8_000_000
@@ -24,15 +25,11 @@ _HOPELESS = 1.05
 _HEAVIEST = 2**16 - 1
 
 
-def weight_table_attack(board: Board, size: int) -> Attack:
-    problem, diagram = board.problem, board.diagram
-    concepts, n_points, options = problem.concepts, problem.n_points, len(problem.concepts.labels) + 1
-    if (
-        diagram is None
-        or concepts.is_robust
-        or problem.kind.tolerance
-        or not 0 < n_points <= math.log(_MOST_CELLS, max(options, 3))
-    ):
+def weight_table_attack(target: Target) -> Steps:
+    work, size = target.work, target.size
+    problem, diagram = work.problem, work.diagram
+    n_points, options = problem.n_points, len(problem.concepts.labels) + 1
+    if diagram is None or not 0 < n_points <= math.log(_MOST_CELLS, max(options, 3)):
         return
     slots = problem.slots(size).tolist()
     n_loads = sum(math.comb(n_points, kept) for kept in range(len(slots))) * (options - 1) ** n_points
@@ -44,7 +41,7 @@ def weight_table_attack(board: Board, size: int) -> Attack:
     cells = (samples + 1) @ options ** np.arange(n_points)[::-1]
     table = np.zeros(options**n_points, np.float32)
     logs, speed = np.zeros((2, len(cells)), np.float32)
-    yield len(cells) * n_points / 20
+    yield Cost(len(cells) * n_points / 20)
     for rounds, softness in _STAGES:
         for _ in range(rounds):
             table[cells] = weights = np.exp(logs - logs.max())
@@ -62,7 +59,7 @@ def weight_table_attack(board: Board, size: int) -> Attack:
             ]
             speed = _MOMENTUM * speed + np.minimum(passes.cover(shares)[cells], 3) - 1
             logs -= softness * speed
-            yield 300 + (len(table) + n_loads) / 80
+            yield Cost(300 + (len(table) + n_loads) / 80)
         if ratio > _HOPELESS:
             return
 
@@ -72,9 +69,14 @@ def _servable(loads: list[Array], slots: list[int]) -> float:
 
 
 class _Passes:
-    """Between axes, entry j of a list has a row per set of j kept examples, then the predictor so far, then the rest.
+    """Turns a weight for each sample into the weight that each message would serve with each predictor, and back.
 
-    A labelled message fixes its predictor at a kept point, so there the label goes with the row.
+    A pass handles one point at a time. At that point a message either keeps the example, or leaves it to its
+    predictor, which then serves the samples that lack the point and those that have the predictor's label there.
+
+    The work in progress is a list. Entry j is for the messages that keep j of the points handled so far, and has three
+    axes: which examples they keep, what the predictor says at the handled points, and what the sample has elsewhere.
+    A labelled message fixes its predictor at a kept point, so there the label belongs to the first axis.
     """
 
     def __init__(self, n_points: int, options: int, most_kept: int, labelled: bool) -> None:

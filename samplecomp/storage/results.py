@@ -7,17 +7,14 @@ from pathlib import Path
 
 import msgspec
 
-from samplecomp.checking.bounds import verify_evidence
-from samplecomp.classes.files.json_format import decode_json
-from samplecomp.core.evidence import Unchecked
+from samplecomp.checking.results import verify_result
 from samplecomp.core.result import Result
-from samplecomp.core.table import TableScheme
-from samplecomp.reductions.catalogue import verify_scheme
-from samplecomp.runtime.errors import InputError, TooLargeError, VerificationError
+from samplecomp.core.schema import to_document
+from samplecomp.runtime.errors import InputError, TooLargeError
 from samplecomp.runtime.files import PathLike, mark_input, replacing
-from samplecomp.runtime.limits import progress, within
-from samplecomp.solver.standing import consistent
-from samplecomp.storage.document import from_document, to_document
+from samplecomp.runtime.json_text import decode_json
+from samplecomp.runtime.limits import within
+from samplecomp.storage.document import from_document
 
 MOST_RESULT_BYTES = 400 << 20
 
@@ -44,7 +41,7 @@ def open_result(path: PathLike) -> Result:
         text = content.decode("utf-8-sig")
     except (OSError, EOFError, zlib.error, UnicodeDecodeError) as error:
         raise InputError(f"cannot read the result {path}: {getattr(error, 'strerror', None) or error}") from None
-    document = decode_json(text, f"{path} is not a whole result file", is_result=True)
+    document = decode_json(text, f"{path} is not a whole result file")
     try:
         return from_document(document)
     except InputError as error:
@@ -54,20 +51,7 @@ def open_result(path: PathLike) -> Result:
 def verify(result: Result | PathLike, *, time_limit: float | None = None) -> Result:
     """Recheck both ends without the search code, and return the result. A fault is a `VerificationError`.
 
-    What the result itself marks as not certified stays unchecked, so look at `certified` too.
+    An end that rests on a theorem or on a solver's word is checked only as far as it can be, so look at `certified`.
     """
     with within(time_limit):
-        if isinstance(result, str | os.PathLike):
-            result = open_result(result)
-        consistent(result)
-        scheme, evidence = result.scheme, result.evidence
-        if scheme is not None and (scheme.kind != result.kind or scheme.concepts is not result.concepts):
-            raise VerificationError("the scheme is for another class or kind")
-        if scheme is not None and (result.verified or isinstance(scheme, TableScheme)):
-            progress("checking the scheme on every sample")
-            if not verify_scheme(scheme):
-                raise VerificationError("the result calls its scheme verified, but it is too large to check")
-        if evidence is not None and not isinstance(evidence, Unchecked):
-            progress("checking the lower bound")
-            verify_evidence(result.concepts, result.kind, evidence)
-    return result
+        return verify_result(open_result(result) if isinstance(result, str | os.PathLike) else result)

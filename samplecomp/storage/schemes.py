@@ -4,11 +4,11 @@ from typing import Any
 
 import msgspec
 
-from samplecomp.classes.files.json_format import decode_json
 from samplecomp.classes.files.reading import Reading, read_text
 from samplecomp.core.scheme import Message, Scheme
 from samplecomp.runtime.errors import InputError
 from samplecomp.runtime.files import PathLike
+from samplecomp.runtime.json_text import decode_json
 from samplecomp.storage.results import open_result
 
 

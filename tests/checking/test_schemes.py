@@ -10,7 +10,8 @@ from small_cases import SETTINGS, Case, random_cases, rows_of
 from samplecomp import Kind, Result, VerificationError, solve, verify
 from samplecomp.checking import coverage
 from samplecomp.core.labels import label_to_json
-from samplecomp.storage.document import from_document, to_document
+from samplecomp.core.schema import to_document
+from samplecomp.storage.document import from_document
 
 
 def damaged(case, table, rng):

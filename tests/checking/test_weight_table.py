@@ -8,6 +8,7 @@ import pytest
 from samplecomp import ConceptClass, Kind, VerificationError, load, solve, verify
 from samplecomp.checking.bounds import verify_evidence
 from samplecomp.core.evidence import WeightTable
+from samplecomp.schemes.slots import count_slots
 
 
 def evidence(size, weights, servable):
@@ -24,7 +25,7 @@ def servable_by_definition(weights, kind, size):
                     for kept in itertools.combinations(sample.items() if kind.labelled else sample, count):
                         loads.setdefault(kept, {}).setdefault(predictor, 0)
                         loads[kept][predictor] += weight
-    return sum(kind.slots(len(kept), size) * max(load.values()) for kept, load in loads.items())
+    return sum(count_slots(kind, len(kept), size) * max(load.values()) for kept, load in loads.items())
 
 
 @pytest.mark.parametrize("seed", range(40))

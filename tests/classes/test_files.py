@@ -6,11 +6,11 @@ import numpy as np
 import pandas
 import pytest
 
-from samplecomp.classes.files.json_format import class_from_json, class_to_json
 from samplecomp.classes.files.reading import MOST_BYTES, ReadingNote
 from samplecomp.classes.files.samples import read_sample
 from samplecomp.classes.files.writing import save_class
 from samplecomp.classes.load import load
+from samplecomp.core.class_document import class_from_json, class_to_json
 from samplecomp.core.concept_class import ConceptClass
 from samplecomp.runtime.errors import InputError, TooLargeError
 

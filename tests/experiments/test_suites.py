@@ -118,7 +118,7 @@ def built_in():
 
 
 def test_the_built_in_suites_hold_the_known_rows(built_in):
-    suites = {"core": "speed-labelled", "hard": "hard", "wide": "hard", "open": "open"}
+    suites = {"core": "speed-labelled", "hard": "hard", "wide": "hard", "tight": "open"}
     for row in KNOWN_VALUES:
         if row.stage != "core" or row.kind == LABELLED:
             held = {(case.subject.digest, case.kind) for case in built_in[suites[row.stage]]}

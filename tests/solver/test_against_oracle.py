@@ -9,7 +9,8 @@ import pytest
 from small_cases import SETTINGS, Case, binary_classes, cube, kinds, random_case, random_cases, rows_of
 
 from samplecomp import Kind, solve, verify
-from samplecomp.storage.document import from_document, to_document
+from samplecomp.core.schema import to_document
+from samplecomp.storage.document import from_document
 
 
 @pytest.mark.parametrize("labelled", [True, False])

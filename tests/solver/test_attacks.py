@@ -2,9 +2,10 @@
 
 import random
 from dataclasses import replace
+from itertools import product
 
 import pytest
-from attacks import ATTACKS, PART_ATTACKS, accepts, first_finding, gaps_of_random_predictors, part_findings
+from attacks import ATTACKS, PART_ATTACKS, accepts, first_finding, part_findings, unserved_by_random_predictors
 from small_cases import SETTINGS, Case, cube, random_cases, rows_of
 
 from samplecomp import Kind, Scheme, load, verify_scheme
@@ -24,8 +25,8 @@ CASES = {
 }
 
 
-def sound_finding(name, case, size, slices):
-    finding = first_finding(name, case, size, slices)
+def sound_finding(name, case, size, slices, listed=True):
+    finding = first_finding(name, case, size, slices, listed)
     if isinstance(finding, Scheme):
         assert case.fault(finding, size) is None, case
         assert verify_scheme(finding)
@@ -38,31 +39,33 @@ def sound_finding(name, case, size, slices):
 @pytest.mark.parametrize("name", ATTACKS)
 def test_an_attack_is_sound_on_both_sides_of_the_optimum(name):
     findings = 0
-    for case in (case for setting in SETTINGS for case in CASES[setting] if accepts(name, case)):
+    for case, listed in product((case for setting in SETTINGS for case in CASES[setting]), (True, False)):
+        if not accepts(name, case, listed):
+            continue
         too_small = case.concepts.n_points if case.least is None else case.least - 1
         if too_small >= 0:
-            findings += sound_finding(name, case, too_small, slices=6) is not None
+            findings += sound_finding(name, case, too_small, 6, listed) is not None
         if case.least is not None:
-            findings += sound_finding(name, case, case.least, slices=6) is not None
+            findings += sound_finding(name, case, case.least, 6, listed) is not None
     assert findings >= 3
 
 
-@pytest.mark.parametrize("name", ["SAT", "SAT, unlisted"])
+@pytest.mark.parametrize("listed", [True, False])
 @pytest.mark.parametrize("setting", SETTINGS)
-def test_sat_decides_every_size(name, setting):
-    for case in (case for case in CASES[setting][:8] if accepts(name, case)):
+def test_sat_decides_every_size(listed, setting):
+    for case in (case for case in CASES[setting][:8] if accepts("SAT", case, listed)):
         for size in range(3):
-            finding = sound_finding(name, case, size, slices=None)
+            finding = sound_finding("SAT", case, size, None, listed)
             assert finding is not None
             assert isinstance(finding, Scheme) == (case.least is not None and case.least <= size), case
 
 
-@pytest.mark.parametrize("name", ["local search", "local search, unlisted"])
+@pytest.mark.parametrize("listed", [True, False])
 @pytest.mark.parametrize("setting", SETTINGS)
-def test_local_search_reaches_the_labelled_optimum(name, setting):
+def test_local_search_reaches_the_labelled_optimum(listed, setting):
     for case in CASES[setting]:
         case = replace(case, kind=replace(case.kind, labelled=True, stable=False))
-        assert sound_finding(name, case, case.least, slices=40) is not None, case
+        assert sound_finding("local search", case, case.least, 40, listed) is not None, case
 
 
 def doubled(case):
@@ -90,7 +93,7 @@ def test_what_a_smaller_class_shows_holds_for_the_whole(name, setting):
 def test_each_bound_refutes_what_the_weaker_ones_cannot():
     warmuth = Case(load("warmuth").rows(), Kind())
     assert first_finding("counting", warmuth, 1) is first_finding("matching", warmuth, 1) is None
-    assert sound_finding("fractional", warmuth, 1, slices=None).refutes == 1
+    assert sound_finding("fractional bound", warmuth, 1, slices=None).refutes == 1
     stable = Case(cube(3), Kind(stable=True))
     assert sound_finding("density", stable, 1, slices=None).refutes == 1
 
@@ -104,7 +107,7 @@ def test_symmetries_of_a_proper_regression_suit_the_checker():
 def test_counting_ignores_samples_that_one_predictor_serves():
     case = Case(rows_of("0 1 2"), Kind(labelled=False, epsilon=1))
     assert case.least == 0
-    assert [first_finding(name, case, 0) for name in ("counting", "matching", "fractional")] == [None] * 3
+    assert [first_finding(name, case, 0) for name in ("counting", "matching", "fractional bound")] == [None] * 3
 
 
 @pytest.mark.parametrize("setting", SETTINGS)
@@ -112,7 +115,7 @@ def test_the_gap_finder_finds_exactly_when_a_sample_is_unserved(setting):
     rng, outcomes = random.Random(setting), set()
     for case in random_cases(setting, 40, "gaps"):
         case = replace(case, kind=replace(case.kind, stable=False))
-        scheme, gaps = gaps_of_random_predictors(case, rng.randint(0, 3), rng)
+        scheme, gaps = unserved_by_random_predictors(case, rng.randint(0, 3), rng)
         unserved = case.oracle.unserved(case.table(scheme))
         assert set(gaps) <= set(unserved) and bool(gaps) == bool(unserved), case
         outcomes.add(bool(gaps))

@@ -19,4 +19,4 @@ def test_core_rows(known):
     concepts = load(known.spec)
     for version in (concepts, disguised(concepts)):
         result = solve(version, known.kind, time_limit=300)
-        assert (result.status, result.lower, result.certified) == ("optimal", known.lower, True)
+        assert (result.status, result.lower, result.certified) == ("optimal", known.size, True)

@@ -5,7 +5,6 @@ import pickle
 import signal
 import subprocess
 import sys
-import time
 import tracemalloc
 from dataclasses import replace
 
@@ -25,8 +24,9 @@ from samplecomp import (
     solve,
     verify,
 )
+from samplecomp.core.schema import to_document
+from samplecomp.runtime.limits import seconds_left
 from samplecomp.solver import parallel
-from samplecomp.storage.document import to_document
 
 HOPELESS = "random:300,11,seed=1", Kind(labelled=False)
 SEEDED = [("warmuth", {}), ("cube:5", {}), ("intervals:9", {"proper": True}), ("ugm:2,3", {"labelled": False})]
@@ -40,7 +40,7 @@ def backing(result):
 def test_a_seed_fixes_the_result_in_a_fresh_process_and_in_a_warm_one():
     script = f"""
 import json, samplecomp as sc
-from samplecomp.storage.document import to_document
+from samplecomp.core.schema import to_document
 documents = [to_document(sc.solve(sc.load(spec), sc.Kind(**fields), seed=7)) for spec, fields in {SEEDED}]
 print(json.dumps([[document["scheme"], document["evidence"]] for document in documents]))
 """
@@ -62,9 +62,11 @@ def test_another_seed_gives_another_scheme_of_the_same_size(seed):
     [(HOPELESS[0], {}), (HOPELESS[0], {"workers": 2}), ("intervals:7,2", {"backend": "sat"})],
 )
 def test_a_time_limit_leaves_a_backed_interval(spec, options):
-    concepts, began = load(spec), time.monotonic()
-    result = solve(concepts, Kind(labelled="backend" in options), time_limit=0.7, **options)
-    assert time.monotonic() - began < 10
+    """Each slice of work is announced, so a run that went on past its limit would announce one with no time left."""
+    time_left = []
+    kind = Kind(labelled="backend" in options)
+    result = solve(load(spec), kind, time_limit=0.7, progress=lambda _: time_left.append(seconds_left()), **options)
+    assert time_left.count(0) <= 1 and max(time_left) <= 0.7
     assert result.status == "bounded"
     assert verify(result).certified
 
@@ -117,6 +119,18 @@ def test_an_imposed_symmetry_never_changes_the_answer(spec, generators, size):
     assert (result.lower, result.upper, result.certified) == (size, size, True)
 
 
+def test_a_named_group_leaves_the_scheme_that_it_finds_unchanged():
+    turn = [1, 2, 0, 4, 5, 3, 7, 8, 6]
+    result = solve(load("cube:9"), symmetry=[turn])
+    assert (result.upper, result.method) == (3, "local search under a group of order 3")
+    predicts = {frozenset(row.message.kept): row.predicts for row in result.scheme.rows()}
+    moved = [kept for kept in predicts if kept != frozenset((turn[x], y) for x, y in kept)]
+    assert len(moved) > 100
+    for kept in moved:
+        image = predicts[frozenset((turn[x], y) for x, y in kept)]
+        assert tuple(image[z] for z in turn) == predicts[kept]
+
+
 @pytest.mark.parametrize(
     ("options", "words"),
     [
@@ -151,16 +165,16 @@ def test_a_kind_that_means_nothing_for_the_setting(case):
         solve(case.concepts, case.kind)
 
 
-@pytest.mark.parametrize("voters", [50, 10**9])
-def test_a_large_jury_on_a_small_class(voters):
+def test_a_large_jury_on_a_small_class():
     """No vote of singletons has two ones, so any jury gives what two votes give."""
     rows = rows_of("1000 0100 0010 0001")
-    try:
-        result = solve(Case(rows, Kind()).concepts, Kind(labelled=False, majority=voters), time_limit=5)
-    except TooLargeError:
-        assert voters > 50
-    else:
-        assert result.lower == result.upper == Case(rows, Kind(labelled=False, majority=2)).least
+    result = solve(Case(rows, Kind()).concepts, Kind(labelled=False, majority=50))
+    assert result.lower == result.upper == Case(rows, Kind(labelled=False, majority=2)).least
+
+
+def test_a_jury_past_the_limit_is_refused():
+    with pytest.raises(TooLargeError, match="votes"):
+        Kind(majority=10**9)
 
 
 @pytest.mark.parametrize("setting", SETTINGS)

@@ -13,7 +13,8 @@ from small_cases import Case
 from samplecomp import InputError, Kind, VerificationError, export_proof, load, open_result, save, solve, verify
 from samplecomp.checking.drat import proof_fault
 from samplecomp.core.evidence import Evidence
-from samplecomp.storage.document import from_document, to_document
+from samplecomp.core.schema import to_document
+from samplecomp.storage.document import from_document
 
 FOLDER = Path(__file__).parent / "format-1"
 SIZES = {

@@ -5,8 +5,9 @@ import math
 
 import numpy as np
 
-from samplecomp.classes.building import MOST_CONCEPTS, binary_digits, capped_power, require_size, sorted_rows, whole
+from samplecomp.classes.building import binary_digits, capped_power, sorted_rows, whole
 from samplecomp.core.concept_class import ConceptClass
+from samplecomp.core.sizes import MOST_CONCEPTS, require_size
 from samplecomp.runtime.bits import Array
 from samplecomp.runtime.limits import checkpoint
 

@@ -6,10 +6,11 @@ from fractions import Fraction
 
 import numpy as np
 
-from samplecomp.classes.building import require_size, sorted_rows, whole
+from samplecomp.classes.building import sorted_rows, whole
 from samplecomp.classes.families.seeded import generator
 from samplecomp.core.concept_class import ConceptClass
 from samplecomp.core.labels import to_number
+from samplecomp.core.sizes import require_size
 from samplecomp.runtime.errors import InputError, TooLargeError
 from samplecomp.runtime.limits import checkpoint
 

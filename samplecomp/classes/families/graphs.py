@@ -4,8 +4,9 @@ from typing import Any
 
 import numpy as np
 
-from samplecomp.classes.building import own_names, require_size, sorted_rows, whole
+from samplecomp.classes.building import own_names, sorted_rows, whole
 from samplecomp.core.concept_class import ConceptClass
+from samplecomp.core.sizes import require_size
 from samplecomp.runtime.bits import Array
 from samplecomp.runtime.errors import InputError, TooLargeError
 from samplecomp.runtime.limits import checkpoint

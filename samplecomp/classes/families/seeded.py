@@ -6,9 +6,10 @@ from fractions import Fraction
 
 import numpy as np
 
-from samplecomp.classes.building import binary_digits, capped_power, require_size, whole
+from samplecomp.classes.building import binary_digits, capped_power, whole
 from samplecomp.core.concept_class import ConceptClass, distinct_rows
 from samplecomp.core.labels import to_number
+from samplecomp.core.sizes import require_size
 from samplecomp.runtime.errors import InputError, TooLargeError
 from samplecomp.runtime.limits import checkpoint
 

@@ -4,10 +4,10 @@ import re
 import unicodedata
 from collections.abc import Iterable
 
-from samplecomp.classes.building import require_size
 from samplecomp.classes.files.cells import Cells
 from samplecomp.classes.files.reading import note
 from samplecomp.core.labels import UNDEFINED, Label, to_label
+from samplecomp.core.sizes import require_size
 from samplecomp.runtime.errors import InputError
 
 _NUMERIC = re.compile(r"[+\-\N{MINUS SIGN}]?[.,]?[0-9][0-9.,/]*([eE][+-]?[0-9]+)?|true|false|\*", re.IGNORECASE)

@@ -4,8 +4,9 @@ import re
 
 import numpy as np
 
-from samplecomp.classes.building import own_names, require_size
+from samplecomp.classes.building import own_names
 from samplecomp.core.concept_class import ConceptClass
+from samplecomp.core.sizes import require_size
 from samplecomp.runtime.errors import InputError
 
 _OPENING = re.compile(r"\s*B[ \t]*\n(?:.*\n)??\s*([0-9]{1,9})[ \t]*\n\s*([0-9]{1,9})[ \t]*\n(?![ \t]*[0-9]+[ \t]*\n\n)")

@@ -6,8 +6,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from samplecomp.classes.building import MOST_CONCEPTS, MOST_POINTS
 from samplecomp.core.labels import Label
+from samplecomp.core.sizes import MOST_CONCEPTS, MOST_POINTS
 from samplecomp.runtime.errors import InputError, TooLargeError
 from samplecomp.runtime.files import mark_input
 

@@ -9,12 +9,12 @@ import msgspec
 from samplecomp.classes.arguments import columns_of
 from samplecomp.classes.files.cell_labels import is_word, read_labels
 from samplecomp.classes.files.cells import Cells, split_cells
-from samplecomp.classes.files.json_format import decode_json
 from samplecomp.classes.files.reading import EmptyFile, Reading, note, read_text
 from samplecomp.core.concept_class import ConceptClass, Example
 from samplecomp.core.labels import UNDEFINED, Label
 from samplecomp.runtime.errors import InputError
 from samplecomp.runtime.files import PathLike
+from samplecomp.runtime.json_text import decode_json
 
 _POINT_TITLES = {"point", "points", "x", "column", "name", "instance"}
 _LABEL_TITLES = {"label", "labels", "y", "value", "class"}

@@ -3,10 +3,11 @@
 import re
 
 from samplecomp.classes.arguments import unquoted
-from samplecomp.classes.building import from_sets, require_size
+from samplecomp.classes.building import from_sets
 from samplecomp.classes.files.cells import content_lines, is_prose
 from samplecomp.classes.files.reading import note
 from samplecomp.core.concept_class import ConceptClass
+from samplecomp.core.sizes import require_size
 from samplecomp.runtime.errors import InputError
 from samplecomp.runtime.limits import checkpoint
 

@@ -7,14 +7,16 @@ from typing import cast
 
 import numpy as np
 
-from samplecomp.classes.building import from_codes, own_names, require_size
+from samplecomp.classes.building import from_codes, own_names
 from samplecomp.classes.files.cell_labels import read_labels
 from samplecomp.classes.files.cells import Cells, content_lines, is_prose, split_cells
-from samplecomp.classes.files.json_format import class_from_json, class_to_json, decode_json
 from samplecomp.classes.files.layout import find_layout
 from samplecomp.classes.files.reading import Reading, note
+from samplecomp.core.class_document import class_from_json, class_to_json
 from samplecomp.core.concept_class import ConceptClass
+from samplecomp.core.sizes import require_size
 from samplecomp.runtime.errors import InputError
+from samplecomp.runtime.json_text import decode_json
 
 EXTRAS = "# samplecomp:"
 """Starts a comment with the fields of the JSON format that rows cannot hold."""

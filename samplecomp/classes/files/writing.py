@@ -10,9 +10,9 @@ import msgspec
 import numpy as np
 
 from samplecomp.classes.building import own_names
-from samplecomp.classes.files.json_format import FORMAT, class_to_json
 from samplecomp.classes.files.reading import MOST_BYTES, Reading, ReadingNote, require_few_cells
 from samplecomp.classes.files.tables import EXTRAS, parse_table
+from samplecomp.core.class_document import FORMAT, class_to_json
 from samplecomp.core.concept_class import ConceptClass
 from samplecomp.core.labels import UNDEFINED, label_to_json
 from samplecomp.runtime.errors import InputError, TooLargeError

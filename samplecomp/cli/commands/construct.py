@@ -9,6 +9,7 @@ from samplecomp.cli.app import app
 from samplecomp.cli.class_options import Source, with_class
 from samplecomp.cli.goal_options import Agnostic, Loss, Votes
 from samplecomp.cli.options import Epsilon, Json, Out, Seed, TimeLimit
+from samplecomp.cli.saving import shown_even_if_unsaved
 from samplecomp.runtime.errors import InputError
 from samplecomp.runtime.files import require_writable
 from samplecomp.runtime.limits import DEFAULT_TIME_LIMIT, within
@@ -48,12 +49,12 @@ def construct(
         require_writable(out)
     with within(time_limit):
         from samplecomp.classes.files.writing import save_class
+        from samplecomp.core.schema import to_document
         from samplecomp.core.scheme import Scheme
         from samplecomp.reductions.construct import construct, constructions
         from samplecomp.reductions.theorems import NEEDS, inflate
         from samplecomp.report.console import print_json, showing_progress
         from samplecomp.report.construction import print_construction
-        from samplecomp.storage.document import to_document
         from samplecomp.storage.results import save
         from samplecomp.storage.schemes import saved_scheme
 
@@ -77,12 +78,9 @@ def construct(
                 seed=seed,
                 time_limit=None,
             )
-    if out:
-        save(result, out)
-    if json:
-        print_json(to_document(result))
-    else:
-        print_construction(result)
+    with shown_even_if_unsaved(lambda: print_json(to_document(result)) if json else print_construction(result)):
+        if out:
+            save(result, out)
 
 
 @app.command()

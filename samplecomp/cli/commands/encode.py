@@ -8,6 +8,7 @@ import typer
 from samplecomp.cli.app import app
 from samplecomp.cli.class_options import Source, with_class
 from samplecomp.cli.options import Json, Out, Table, TimeLimit, with_kind
+from samplecomp.cli.saving import shown_even_if_unsaved
 from samplecomp.runtime.files import mark_input, require_writable
 from samplecomp.runtime.limits import DEFAULT_TIME_LIMIT, within
 
@@ -62,10 +63,10 @@ def decode(
 ) -> None:
     """Turn an outside solver's model into a verified scheme. Give the class, kind and size as for encode."""
     from samplecomp.core.result import Result
+    from samplecomp.core.schema import to_document
     from samplecomp.encodings import Encoding, read_model
     from samplecomp.report.console import print_json, showing_progress
     from samplecomp.report.result import print_result
-    from samplecomp.storage.document import to_document
     from samplecomp.storage.results import save
 
     mark_input(model)
@@ -75,9 +76,6 @@ def decode(
         true_variables = read_model(model)
         scheme = Encoding(source(), kind, size).decode(true_variables)
     result = Result(scheme.concepts, kind, scheme, method="an outside solver", verified=True)
-    if out:
-        save(result, out)
-    if json:
-        print_json(to_document(result))
-    else:
-        print_result(result, table=table)
+    with shown_even_if_unsaved(lambda: print_json(to_document(result)) if json else print_result(result, table=table)):
+        if out:
+            save(result, out)

@@ -12,7 +12,8 @@ from samplecomp.cli.class_options import Source, with_class
 from samplecomp.cli.goal_options import Reduction, with_reduction
 from samplecomp.cli.options import ResultFile, TimeLimit
 from samplecomp.cli.view_options import Verify, saved_result
-from samplecomp.runtime.files import require_writable
+from samplecomp.runtime.errors import InputError
+from samplecomp.runtime.files import replacing, require_writable
 from samplecomp.runtime.limits import DEFAULT_TIME_LIMIT, within
 
 export = typer.Typer(help="Write a table for a paper: LaTeX, CSV, Markdown or HTML.", no_args_is_help=True)
@@ -66,10 +67,17 @@ def _write(subject: Callable[[], Any], out: Path | None, format: str | None, tim
     from samplecomp.report.console import plain
     from samplecomp.report.export import export, table_format
 
-    table_format(out, format)
+    format = table_format(out, format)
     if out:
         require_writable(out)
     with within(time_limit):
         found = subject()
-    text = export(found, out, format=format)
+    text = export(found, format=format, verify=False)  # `saved_result` has seen to that.
+    if out:
+        try:
+            with replacing(out) as stream:
+                stream.write(text.encode())
+        except InputError:
+            sys.stdout.write(text)
+            raise
     sys.stdout.write(f"Wrote {plain(out)}\n" if out else text)

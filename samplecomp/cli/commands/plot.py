@@ -80,7 +80,7 @@ def scheme(
     """The scheme of a saved result: which message decodes to what."""
     from samplecomp.report.pictures.matrices import plot_scheme
 
-    save(lambda: plot_scheme(saved_result(result, verify), beside_class=beside_class, title=title))
+    save(lambda: plot_scheme(saved_result(result, verify), beside_class=beside_class, title=title, verify=False))
 
 
 @plot.command()

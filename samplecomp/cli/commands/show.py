@@ -20,8 +20,8 @@ def show(
     json: Json = False,
 ) -> None:
     """Print a class as it was read, or write it to a file."""
-    from samplecomp.classes.files.json_format import class_to_json
     from samplecomp.classes.files.writing import class_suffix, save_class
+    from samplecomp.core.class_document import class_to_json
     from samplecomp.report.class_listing import print_class
     from samplecomp.report.console import print_json, print_lines
     from samplecomp.report.phrases import class_summary

@@ -10,8 +10,8 @@ import typer
 from samplecomp.cli.app import app
 from samplecomp.cli.class_options import Source, with_class
 from samplecomp.cli.options import Explain, Json, Out, ResultFile, Seed, Table, TimeLimit, Workers, with_kind
-from samplecomp.runtime.errors import InputError
-from samplecomp.runtime.files import require_writable, unused_name
+from samplecomp.cli.saving import shown_even_if_unsaved
+from samplecomp.runtime.files import file_stamp, require_writable, unused_name
 from samplecomp.runtime.limits import DEFAULT_TIME_LIMIT, within
 
 if TYPE_CHECKING:
@@ -89,14 +89,14 @@ def _run(
 ) -> None:
     if out:
         require_writable(out, in_place=in_place)
-    interrupted = False
+    interrupted, replaceable, path = False, out and file_stamp(out), out
     with within(time_limit):
         from samplecomp.core.result import Interrupted
+        from samplecomp.core.schema import to_document
         from samplecomp.report.console import plain, print_json, showing_progress
         from samplecomp.report.result import print_result
         from samplecomp.solver.fewer_samples import with_fewer_samples
-        from samplecomp.storage.document import to_document
-        from samplecomp.storage.results import save
+        from samplecomp.storage.improving import save_improvement
 
         try:
             with showing_progress():
@@ -104,21 +104,21 @@ def _run(
                 result = with_fewer_samples(result) if explain else result
         except Interrupted as stop:
             result, interrupted = stop.result, True
-    if out and interrupted and not in_place:  # Ctrl-C may be meant to rescue the earlier file.
-        out = unused_name(out, "interrupted")
-    unsaved = None
-    try:
+
+    def show() -> None:
+        if json:
+            print_json(to_document(result))
+        else:
+            print_result(result, table=table, explanation=explain)
+
+    with shown_even_if_unsaved(show):
         if out:
-            save(result, out)
-    except InputError as error:  # The answer is still worth showing.
-        unsaved = error
-    if json:
-        print_json(to_document(result))
-    else:
-        print_result(result, table=table, explanation=explain)
-    if unsaved:
-        raise unsaved
+            # Ctrl-C may be meant to rescue the earlier file.
+            path = unused_name(out, "interrupted") if interrupted and not in_place else out
+            result, path = save_improvement(result, path, replaceable)
     if interrupted:
-        saved = f", saved as {plain(out)}" if out else ""
+        saved = f", saved as {plain(path)}" if path else ""
         print(f"interrupted: this is the best found so far{saved}", file=sys.stderr)
         raise typer.Exit(130)
+    if path != out:
+        print(f"{plain(out)} was changed during the run, so this result is saved as {plain(path)}", file=sys.stderr)

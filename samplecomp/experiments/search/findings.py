@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 from typing import Any
 
-from samplecomp.classes.files.json_format import class_from_json, class_to_json
+from samplecomp.core.class_document import class_from_json, class_to_json
 from samplecomp.core.concept_class import ConceptClass
 from samplecomp.core.result import Result
 from samplecomp.experiments.search.memory import Fact

@@ -4,8 +4,9 @@ import math
 from collections.abc import Container
 from contextlib import suppress
 
-from samplecomp.classes.files.json_format import class_to_json
+from samplecomp.core.class_document import class_to_json
 from samplecomp.core.concept_class import ConceptClass
+from samplecomp.core.schema import to_document
 from samplecomp.experiments.search.claims.claim import Claim, Question
 from samplecomp.experiments.search.claims.intervals import Interval
 from samplecomp.experiments.search.claims.judging import Case
@@ -15,7 +16,6 @@ from samplecomp.experiments.search.spaces.canonical import fingerprint
 from samplecomp.runtime.bits import Array
 from samplecomp.runtime.errors import OutOfTime, VerificationError
 from samplecomp.runtime.limits import checkpoint
-from samplecomp.storage.document import to_document
 
 _LEAST_SECONDS = 10.0
 

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from itertools import chain, islice, pairwise
 
-from samplecomp.classes.files.json_format import class_to_json
+from samplecomp.core.class_document import class_to_json
 from samplecomp.core.concept_class import ConceptClass
 from samplecomp.experiments.search.claims.claim import Claim
 from samplecomp.experiments.search.claims.quantities import CONCEPTS, POINTS, VC

@@ -9,7 +9,6 @@ import numpy as np
 
 from samplecomp.core.concept_class import ConceptClass, Sample
 from samplecomp.core.kind import Kind
-from samplecomp.core.question import Question
 from samplecomp.core.scheme import Message, Predictor, Recipe, Scheme
 from samplecomp.runtime.bits import Array
 from samplecomp.runtime.errors import InputError
@@ -20,9 +19,6 @@ class Boosting(Scheme):
     """`kind.majority` bounds the voters, and `size` the kept examples plus the bits; most samples need far less."""
 
     def __init__(self, concepts: ConceptClass) -> None:
-        Question(concepts, Kind(majority=1))
-        if concepts.is_robust:
-            raise InputError(f"the boosting scheme cannot serve the perturbation sets of {concepts.name}")
         # After t rounds the total weight is at most n 1.5^t, and an example that half the voters miss has 3^(t/2).
         voters = _steps_to_pass(concepts.n_points**2)
         # Each of a voter's examples rules out over a quarter of the concepts that are wrong on too much weight.

@@ -5,7 +5,8 @@ from collections.abc import Mapping
 from typing import Any
 
 from samplecomp.core.concept_class import ConceptClass
-from samplecomp.core.kind import Kind
+from samplecomp.core.kind import Feature, Kind
+from samplecomp.core.question import Question
 from samplecomp.core.scheme import Scheme
 from samplecomp.runtime.errors import InputError
 from samplecomp.schemes import graphical
@@ -26,22 +27,48 @@ from samplecomp.schemes.constructions.registry import Construction
 from samplecomp.schemes.constructions.row_number import RowNumber
 from samplecomp.schemes.constructions.twin import twin_scheme
 
+_NOT_ROBUST = Feature.MULTICLASS | Feature.PARTIAL
+_ANY = _NOT_ROBUST | Feature.ROBUST
+
 _OF_TABLES = (
-    Construction("halving", "One pass that keeps the plurality's mistakes. Stable, size log2 |C|.", one_pass_halving),
-    Construction("mistake-halving", "Halving for robust classes too. Stable, size log2 |C|.", mistake_halving),
-    Construction("proper-halving", "Halving that predicts a row, in any setting. Proper, stable.", proper_halving),
-    Construction("closure", "Binary classes: keeps examples of one label only. Unlabelled, stable.", closure),
-    Construction("row-number", "Keeps nothing, and sends a concept's number in bits. Proper.", RowNumber),
-    Construction("littlestone", "Algorithm 1 (RA.2). Stable, size the Littlestone dimension.", littlestone),
-    Construction("one-pass-littlestone", "Algorithm 1 without labels on a binary class.", one_pass_littlestone),
-    Construction("dimension-one", "Graph dimension 1: Algorithm 2 (RB.1, repaired). Stable, size 1.", dimension_one),
+    Construction(
+        "halving", "One pass that keeps the plurality's mistakes. Stable, size log2 |C|.", one_pass_halving, _NOT_ROBUST
+    ),
+    Construction("mistake-halving", "Halving for robust classes too. Stable, size log2 |C|.", mistake_halving, _ANY),
+    Construction(
+        "proper-halving", "Halving that predicts a row, in any setting. Proper, stable.", proper_halving, _ANY
+    ),
+    Construction(
+        "closure",
+        "Binary classes: keeps examples of one label only. Unlabelled, stable.",
+        closure,
+        Feature.PARTIAL | Feature.ROBUST,
+    ),
+    Construction("row-number", "Keeps nothing, and sends a concept's number in bits. Proper.", RowNumber, _ANY),
+    Construction("littlestone", "Algorithm 1 (RA.2). Stable, size the Littlestone dimension.", littlestone, _ANY),
+    Construction(
+        "one-pass-littlestone", "Algorithm 1 without labels on a binary class.", one_pass_littlestone, _NOT_ROBUST
+    ),
+    Construction(
+        "dimension-one",
+        "Graph dimension 1: Algorithm 2 (RB.1, repaired). Stable, size 1.",
+        dimension_one,
+        Feature.MULTICLASS,
+    ),
     Construction("thresholds", "A chain of concepts (RA.3, repaired). Stable, size 1.", thresholds),
     Construction("tree-paths", "The paths from the root of a tree (RA.5, repaired). Stable, size 1.", tree_paths),
-    Construction("piecewise", "Piecewise constant concepts. Stable, one example per piece.", RunStarts),
+    Construction(
+        "piecewise", "Piecewise constant concepts. Stable, one example per piece.", RunStarts, Feature.MULTICLASS
+    ),
     Construction("inflated-piecewise", "Their inflated class (R3.12, repaired). Stable, two per piece.", RunEnds),
     Construction("maximum", "Maximum classes: a representation map. Unlabelled, proper, size VC.", Representation),
     Construction("boosting", "Binary classes: a majority vote of concepts, with bits that name the voters.", Boosting),
-    Construction("twin", "The twin class of a partial class (R5.6), with its one-inclusion predictor.", twin_scheme),
+    Construction(
+        "twin",
+        "The twin class of a partial class (R5.6), with its one-inclusion predictor.",
+        twin_scheme,
+        Feature.PARTIAL | Feature.ROBUST,
+    ),
 )
 
 
@@ -59,6 +86,7 @@ def _taking_a_kind(construction: Construction) -> Construction:
         for flag in ("labelled", "count_bits"):
             if not isinstance(parameters.get(flag), bool | None):
                 raise InputError(f"the construction {construction.name}: {flag} must be True or False")
+        Question(concepts).require_within(construction.supports, f"the construction {construction.name}")
         scheme = construction.build(concepts, **parameters)
         return scheme if wanted is None else recast(scheme, wanted)
 

@@ -9,7 +9,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from samplecomp.classes.dimensions.settings import require_binary, require_total
+from samplecomp.classes.dimensions.settings import require_binary
 from samplecomp.core.concept_class import ConceptClass, Sample
 from samplecomp.core.kind import Kind
 from samplecomp.core.scheme import Message, Predictor, Recipe
@@ -30,7 +30,6 @@ def dimension_one(concepts: ConceptClass, labelled: bool = True) -> "SmallestDep
 def thresholds(concepts: ConceptClass, labelled: bool = True) -> "SmallestDeparture":
     """Example A.3, repaired: keep the last 1, in the order in which the concepts grow."""
     fault = "is not a class of thresholds: its concepts do not form a chain"
-    require_binary(concepts, "the threshold scheme")
     growing = concepts.table[np.argsort(concepts.table.sum(axis=1))]
     if (growing[:-1] > growing[1:]).any():
         raise InputError(f"{concepts.name} {fault}")
@@ -40,7 +39,6 @@ def thresholds(concepts: ConceptClass, labelled: bool = True) -> "SmallestDepart
 
 def tree_paths(concepts: ConceptClass, labelled: bool = True) -> "SmallestDeparture":
     """Example A.5, repaired: keep the deepest 1, and predict 1 there and at the ones above it."""
-    require_binary(concepts, "the tree scheme")
     recipe = Recipe("tree-paths", {"labelled": labelled})
     fault = "is not a class of paths from the root of a tree"
     return SmallestDeparture(concepts, np.zeros(concepts.n_points, int), labelled, recipe, fault)
@@ -50,9 +48,6 @@ class SmallestDeparture(ListingScheme):
     """Keep the departure with the fewest concepts. Predict what those concepts agree on, and else the reference."""
 
     def __init__(self, concepts: ConceptClass, reference: Array, labelled: bool, recipe: Recipe, fault: str) -> None:
-        require_total(concepts, f"the scheme {recipe.name}")
-        if concepts.is_robust:
-            raise InputError(f"the scheme {recipe.name} cannot serve the perturbation sets of {concepts.name}")
         if not labelled:
             require_binary(concepts, f"the scheme {recipe.name} without labels")
         if concepts.n_concepts > concepts.n_points * len(concepts.labels) + 1:

@@ -5,7 +5,6 @@ from functools import cached_property
 import numpy as np
 
 from samplecomp.classes.dimensions.littlestone import LittlestoneOracle
-from samplecomp.classes.dimensions.settings import require_binary
 from samplecomp.core.concept_class import ConceptClass
 from samplecomp.core.kind import Kind
 from samplecomp.core.scheme import Recipe
@@ -47,7 +46,6 @@ def proper_halving(concepts: ConceptClass, epsilon: str | None = None) -> Mistak
 
 def closure(concepts: ConceptClass, keep: int = 1) -> MistakeDriven:
     """Predict the label with index `keep` only where no consistent concept has the other, so only it is ever kept."""
-    require_binary(concepts, "the closure scheme")
     if keep not in (0, 1):
         raise InputError(f"keep must be 0 for the first label or 1 for the second, not {keep!r:.60}")
     keep = int(keep) if len(concepts.labels) == 2 else 0

@@ -24,8 +24,6 @@ class Representation(ListingScheme):
     """Sends the set of the one concept that agrees with the sample and whose set lies inside it."""
 
     def __init__(self, concepts: ConceptClass) -> None:
-        if concepts.is_robust:
-            raise InputError(f"a representation map cannot serve the perturbation sets of {concepts.name}")
         if not is_maximum(concepts):
             raise InputError(f"{concepts.name} is not a maximum class")
         self.concepts, self.recipe = concepts, Recipe("maximum", {})

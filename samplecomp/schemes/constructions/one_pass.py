@@ -41,15 +41,12 @@ class OnePass(ListingScheme):
     def __init__(
         self, concepts: ConceptClass, scorer: Scorer, mistakes: int, labelled: bool | None, epsilon: str | None = None
     ) -> None:
-        if concepts.is_robust:
-            raise InputError(f"one pass over the points cannot serve the perturbation sets of {concepts.name}")
-        kind = Kind(epsilon=epsilon)
-        Question(concepts, kind)
+        question = Question(concepts, Kind(epsilon=epsilon))
         self.concepts, self._scorer = concepts, scorer
         self._examples = self._windows = VersionSpaces(concepts.table, len(concepts.labels))
         self._values, self._value_of = concepts.labels, self._examples.labels
-        if kind.tolerance:
-            self._values, self._value_of = _windows(concepts, self._examples, kind.tolerance)
+        if question.kind.tolerance:
+            self._values, self._value_of = _windows(question, self._examples)
             numbers = self._examples.number[np.arange(concepts.n_points), concepts.table]
             self._windows = VersionSpaces(np.append(self._value_of, -1)[numbers], len(self._values))
         choices = np.diff(self._windows.starts)
@@ -135,17 +132,14 @@ class OnePass(ListingScheme):
                 yield self._branches.consistent(kept[chunk]), allowed
 
 
-def _windows(concepts: ConceptClass, examples: VersionSpaces, tolerance: Fraction) -> tuple[tuple[Label, ...], Array]:
+def _windows(question: Question, examples: VersionSpaces) -> tuple[tuple[Label, ...], Array]:
     """The labels followed by the windows' middles, and for each example the index of its window's middle."""
-    values, value_of = dict(concepts.label_index), []
-    numbers = [Fraction(label) for label in concepts.labels]
-    for x in range(concepts.n_points):
-        checkpoint()
-        windows: list[list[Fraction]] = []
-        for label in examples.labels[examples.starts[x] : examples.starts[x + 1]].tolist():
-            if not windows or numbers[label] > windows[-1][0] + 2 * tolerance:
-                windows.append([])
-            windows[-1].append(numbers[label])
-        for window in windows:
-            value_of += [values.setdefault(to_label((window[0] + window[-1]) / 2), len(values))] * len(window)
+    labels, values, value_of = question.concepts.labels, dict(question.concepts.label_index), []
+    _, farthest = question.labels_near(labels, 2 * question.kind.tolerance)
+    for taken in np.split(examples.labels, examples.starts[1:-1]):
+        while len(taken):
+            checkpoint()
+            window, taken = np.split(taken, [np.searchsorted(taken, farthest[taken[0]], side="right")])
+            middle = to_label((Fraction(labels[window[0]]) + Fraction(labels[window[-1]])) / 2)
+            value_of += [values.setdefault(middle, len(values))] * len(window)
     return tuple(values), np.array(value_of, np.int32)

@@ -5,7 +5,6 @@ from itertools import pairwise
 
 import numpy as np
 
-from samplecomp.classes.dimensions.settings import require_total
 from samplecomp.core.concept_class import ConceptClass, Example, Sample
 from samplecomp.core.kind import Kind
 from samplecomp.core.labels import Label
@@ -23,7 +22,6 @@ class RunStarts(ListingScheme):
     kind = Kind(stable=True)
 
     def __init__(self, concepts: ConceptClass) -> None:
-        _require_plain(concepts)
         self.concepts, self.size, self.recipe = concepts, _most_pieces(concepts.table), Recipe("piecewise", {})
 
     def encode(self, sample: Sample) -> Message:
@@ -83,7 +81,6 @@ class RunEnds(Scheme):
     kind = Kind(stable=True)
 
     def __init__(self, concepts: ConceptClass) -> None:
-        _require_plain(concepts)
         n_blocks = int(concepts.table[0].sum())
         inflated = len(concepts.labels) == 2 and n_blocks and not concepts.n_points % n_blocks
         if (
@@ -121,12 +118,6 @@ class RunEnds(Scheme):
             if not any(column in labels for column in between):
                 ones.update(between)
         return tuple(self.concepts.labels[column in ones] for column in range(self.concepts.n_points))
-
-
-def _require_plain(concepts: ConceptClass) -> None:
-    require_total(concepts, "a piecewise scheme")
-    if concepts.is_robust:
-        raise InputError(f"a piecewise scheme cannot serve the perturbation sets of {concepts.name}")
 
 
 def _most_pieces(table: Array) -> int:

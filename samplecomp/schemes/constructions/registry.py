@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
+from samplecomp.core.kind import Feature
 from samplecomp.core.scheme import Scheme
 
 
@@ -15,3 +16,5 @@ class Construction(NamedTuple):
     name: str
     summary: str
     build: Callable[..., Scheme]
+    supports: Feature = Feature(0)
+    """The classes that it takes besides the plain binary ones."""

@@ -8,20 +8,21 @@ import numpy as np
 from samplecomp.encodings.decoding import to_scheme
 from samplecomp.runtime.bits import Array
 from samplecomp.runtime.limits import checkpoint, require_memory
-from samplecomp.solver.board import Attack, Board, Found
+from samplecomp.solver.attack import Found, Steps, Target
 from samplecomp.solver.group import Group
 from samplecomp.solver.local.search import MOST_MESSAGES, LocalSearch
 from samplecomp.solver.local.space import listed_space, number_orbits, pooled_space
+from samplecomp.solver.scheduler import Cost
 from samplecomp.solver.unserved import find_unserved
+from samplecomp.solver.workspace import MOST_LISTED_SAMPLES
 
-MOST_LISTED_SAMPLES = 50_000_000
 _WORK_PER_MICROSECOND = 110
 _PROGRESS = 0.7
 _LONGEST_SLICE = 4_000_000
 _MOST_POOLED_SAMPLES = 4_000_000
 
 
-def _run(search: LocalSearch, first_slice: int, budget: float = np.inf) -> Generator[float, None, float]:
+def _run(search: LocalSearch, first_slice: int, budget: float = np.inf) -> Generator[Cost, None, float]:
     """Return the fewest uncovered samples seen within `budget` steps, which doubles while that count falls fast."""
     fewest = at_half_time = np.inf
     # A step costs more once the samples outgrow the processor's caches.
@@ -31,7 +32,7 @@ def _run(search: LocalSearch, first_slice: int, budget: float = np.inf) -> Gener
         if search.improve(min(max(first_slice, before // 8), _LONGEST_SLICE)):
             return 0
         fewest = min(fewest, max(1, search.n_uncovered()))
-        yield (search.work_done - before) * microseconds
+        yield Cost((search.work_done - before) * microseconds)
         if search.work_done <= budget / 2:
             at_half_time = fewest
         elif search.work_done >= budget:
@@ -40,52 +41,53 @@ def _run(search: LocalSearch, first_slice: int, budget: float = np.inf) -> Gener
             budget, at_half_time = 2 * budget, fewest
 
 
-def local_attack(board: Board, size: int) -> Attack:
-    problem, diagram, messages = board.problem, board.diagram, board.messages(size)
+def local_attack(target: Target) -> Steps:
+    work = target.work
+    problem, diagram, messages = work.problem, work.diagram, target.messages
     if len(messages) > MOST_MESSAGES:
         return
-    search = LocalSearch(problem, messages, board.seed)
+    search = target.local_search
     if diagram is not None and diagram.n_samples <= MOST_LISTED_SAMPLES:
         require_memory(diagram.n_samples * 24, "the local search")
         search.enter(listed_space(problem, diagram), diagram.n_samples)
-        board.hardest[size] = lambda count: diagram.samples(search.heaviest(count))
         yield from _run(search, 2_000 + 12 * diagram.n_samples)
-    elif not (yield from _run_on_pool(board, size, search)):
+    elif not (yield from _run_on_pool(target, search)):
         return
     yield Found(to_scheme(problem, messages, search.predictors()), "local search")
 
 
-def _run_on_pool(board: Board, size: int, search: LocalSearch) -> Generator[float, None, bool]:
+def _run_on_pool(target: Target, search: LocalSearch) -> Generator[Cost, None, bool]:
     """Cover the pool, add samples that are still uncovered, and go on with the same predictors and weights."""
-    problem, rng = board.problem, board.rng("pool")
+    work = target.work
+    problem, rng = work.problem, work.rng("pool")
     pool: Array = np.empty((0, problem.n_points), np.int32)
     weights = None
     while len(pool) < _MOST_POOLED_SAMPLES:
         wanted = max(2_000, len(pool) // 8)
-        gaps = yield from find_unserved(problem, board.messages(size), search.predictors(), wanted, rng)
-        if not len(gaps):
+        unserved = yield from find_unserved(problem, target.messages, search.predictors(), wanted, rng)
+        if not len(unserved):
             return True
-        pool = np.concatenate([pool, gaps])
+        pool = np.concatenate([pool, unserved])
         require_memory(pool.nbytes * 6, "the pool of samples")
         search.enter(pooled_space(problem, pool), len(pool), weights)
-        board.hardest[size] = lambda count, pool=pool: pool[search.heaviest(count)]  # type: ignore[misc]
-        yield pool.size / 100
+        yield Cost(pool.size / 100)
         yield from _run(search, 500_000)
         weights = search.weights()
     return False
 
 
 def invariant_local_search(
-    board: Board, size: int, group: Group, effort: float, seed: int
-) -> Generator[float | Found, None, float]:
+    target: Target, group: Group, effort: float, seed: int
+) -> Generator[Cost | Found, None, float]:
     """Search the schemes that `group` leaves unchanged, for `effort` times what an easy instance would need.
 
     Returns the fewest uncovered orbits, scaled: their count favours large groups, and their share small ones.
     """
-    problem, diagram, messages = board.problem, board.diagram, board.messages(size)
+    work = target.work
+    problem, diagram, messages = work.problem, work.diagram, target.messages
     assert diagram is not None
     search = LocalSearch(problem, messages, seed, group)
-    yield 300 + len(group) * (30 + len(messages) / 10)
+    yield Cost(300 + len(group) * (30 + len(messages) / 10))
     require_memory(diagram.n_samples * (4 + 30 // len(group) + 1), "the orbits of the samples")
     orbit, delegates = np.full(diagram.n_samples, -1, np.int32), np.empty(diagram.n_samples, np.int32)
     sources = group.inverses().points
@@ -96,7 +98,7 @@ def invariant_local_search(
         checkpoint()
         span[:2], before = (span[1], min(span[1] + stride, diagram.n_samples)), span[2]
         number_orbits(diagram.edges, sources, digits, orbit, delegates, span)
-        yield float(span[2] - before) * len(group) * problem.n_points / 500
+        yield Cost(float(span[2] - before) * len(group) * problem.n_points / 500)
     n_orbits = int(span[2])
     search.enter(listed_space(problem, diagram, orbit, delegates), n_orbits)
     uncovered = yield from _run(search, 100_000, effort * (1_000_000 + 100 * n_orbits))

@@ -20,7 +20,7 @@ from samplecomp.solver.local.cover import (
     State,
 )
 from samplecomp.solver.local.moves import ANY, MOST_TARGETS, Scratch, improve
-from samplecomp.solver.local.space import Space
+from samplecomp.solver.local.space import Space, read_sample
 
 MOST_MESSAGES = COUNT
 
@@ -31,6 +31,10 @@ class LocalSearch:
     def __init__(self, problem: Problem, messages: Messages, seed: int, group: Group | None = None) -> None:
         self._problem, self._messages, self._group, self._seed = problem, messages, group, seed
         self._width = -(-problem.n_points // LANES) * LANES
+        self.n_samples = 0
+
+    def _prepare(self) -> None:
+        problem, messages = self._problem, self._messages
         self._rules, self._leaders = self._make_rules()
         order = len(self._rules.point_images)
         self._scratch = Scratch(
@@ -65,10 +69,25 @@ class LocalSearch:
         widest = max(map(len, problem.neighbours))
         neighbours = np.array([(points * widest)[:widest] for points in problem.neighbours], np.int32)
         admissible = self._padded(problem.admissible if problem.restricted else problem.rows[:0])
-        return Rules(
-            *(problem.least, problem.most, first, last, neighbours, admissible, messages.child, messages.first, keeps),
-            *(leader, to_leader, fixers_from, fixers, group.points, group.digits, group.mask_images()),
-        ), leaders
+        rules = Rules(
+            least=problem.least,
+            most=problem.most,
+            first=first,
+            last=last,
+            neighbours=neighbours,
+            admissible=admissible,
+            child=messages.child,
+            first_message=messages.first,
+            keeps=keeps,
+            leader=leader,
+            to_leader=to_leader,
+            fixers_from=fixers_from,
+            fixers=fixers,
+            point_images=group.points,
+            digit_images=group.digits,
+            mask_images=group.mask_images(),
+        )
+        return rules, leaders
 
     def _first_predictors(self) -> Array:
         """A concept around each kept set, without the digits that a leader's symmetries would change."""
@@ -84,6 +103,8 @@ class LocalSearch:
 
     def enter(self, space: Space, n_samples: int, weights: Array | None = None) -> None:
         """Take up these samples, keeping the predictors. `weights` are those of the first samples."""
+        if not self.n_samples:
+            self._prepare()
         n_leaders = len(self._leaders)
         self._space, self.n_samples = space, n_samples
         self._state = State(
@@ -119,17 +140,23 @@ class LocalSearch:
             else np.inf
         )
 
-    def heaviest(self, count: int) -> Array:
-        """The ids of up to `count` samples whose weight was raised, heaviest first."""
-        weights = self.weights()
+    def hardest(self, count: int) -> Array:
+        """Up to `count` samples whose weight was raised, heaviest first."""
+        weights = self.weights() if self.n_samples else np.zeros(0)
         raised = np.flatnonzero(weights > 1)
-        return np.array(raised[np.argsort(-weights[raised], kind="stable")[:count]])
+        chosen = raised[np.argsort(-weights[raised], kind="stable")[:count]]
+        samples = np.empty((len(chosen), self._problem.n_points), np.int32)
+        for sample_id, sample in zip(chosen.tolist(), samples, strict=True):
+            read_sample(self._space, sample_id, sample)
+        return samples
 
     def weights(self) -> Array:
         return np.array((self._state.cells >> WEIGHT_SHIFT & WEIGHT) + 1)
 
     def predictors(self) -> Array:
         """One for every message."""
+        if not self.n_samples:
+            self._prepare()
         held = self._predictors[:, : self._problem.n_points]
         if self._group is None:
             return held

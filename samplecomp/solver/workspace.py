@@ -1,44 +1,26 @@
-"""What the attacks on one problem share."""
+"""What is worked out once about a problem, for all the attacks on it."""
 
 import random
-from collections.abc import Callable, Iterator
 from functools import cached_property
-from typing import NamedTuple
 
 import numpy as np
 
 from samplecomp.core.concept_class import first_occurrences
-from samplecomp.core.evidence import Clash, Evidence, SampleRef
-from samplecomp.core.scheme import Scheme
+from samplecomp.core.evidence import Clash, SampleRef
 from samplecomp.encodings.diagram import Diagram
-from samplecomp.encodings.messages import Messages
 from samplecomp.encodings.problem import Problem
 from samplecomp.runtime.bits import Array
 from samplecomp.solver.group import Group
 from samplecomp.solver.symmetry import automorphisms
 
-MOST_SEARCHED_POINTS = 64
+MOST_LISTED_SAMPLES = 50_000_000
 _MOST_COUNTED_POINTS = 22
+_SAMPLES_IF_UNLISTED = 2_000_000
 
 
-class Found(NamedTuple):
-    scheme: Scheme
-    method: str
-
-
-Attack = Iterator[float | Found | Evidence]
-"""Yields what it finds, unverified, and after each short slice its cost.
-
-A cost is an estimate in microseconds from counted steps, never from a clock, so a seed fixes the whole run.
-"""
-
-
-class Board:
+class Workspace:
     def __init__(self, problem: Problem, seed: int, named_group: Group | None = None) -> None:
         self.problem, self.seed, self.named_group = problem, seed, named_group
-        self.hardest: dict[int, Callable[[int], Array]] = {}
-        """By size: a source of the samples that the local search has found hardest so far."""
-        self._messages: dict[int, Messages] = {}
 
     def rng(self, purpose: str) -> random.Random:
         return random.Random(f"{self.seed} {purpose}")
@@ -58,11 +40,15 @@ class Board:
     def automorphisms(self) -> list[Array]:
         return automorphisms(self.problem)
 
-    def messages(self, size: int) -> Messages:
-        if size not in self._messages:
-            problem = self.problem
-            self._messages[size] = Messages(problem.maximal, problem.radix, problem.kind.labelled, problem.slots(size))
-        return self._messages[size]
+    @property
+    def n_samples(self) -> int:
+        """For planning only: a problem whose samples cannot be numbered counts as a large one."""
+        return _SAMPLES_IF_UNLISTED if self.diagram is None else self.diagram.n_samples
+
+    @property
+    def easy_run(self) -> float:
+        """The microseconds that the local search needs on an easy problem with this many samples."""
+        return min(self.n_samples, MOST_LISTED_SAMPLES) / 4 + 10
 
     def rows_on(self, points: list[int]) -> Array:
         """One maximal sample for each distinct sample whose domain is exactly `points`."""

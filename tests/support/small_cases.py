@@ -9,7 +9,7 @@ from itertools import combinations, product
 from oracle import Question
 
 from samplecomp import ConceptClass, Kind, Result
-from samplecomp.storage.document import to_document
+from samplecomp.core.schema import to_document
 
 SETTINGS = ("binary", "multiclass", "partial", "regression", "robust")
 SIDES = ({}, {"bits": 1}, {"count_bits": True})

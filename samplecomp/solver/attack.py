@@ -1,0 +1,50 @@
+"""What an attack is: a generator that works on one size, and reports what it spends and what it finds."""
+
+from collections.abc import Iterator
+from functools import cached_property
+from typing import NamedTuple
+
+from samplecomp.checking.results import with_evidence, with_scheme
+from samplecomp.core.evidence import Evidence
+from samplecomp.core.result import Result
+from samplecomp.core.scheme import Scheme
+from samplecomp.encodings.messages import Messages
+from samplecomp.solver.local.search import LocalSearch
+from samplecomp.solver.scheduler import Cost
+from samplecomp.solver.workspace import Workspace
+
+
+class Found(NamedTuple):
+    scheme: Scheme
+    method: str
+
+
+Finding = Found | Evidence
+Steps = Iterator[Cost | Finding]
+"""An attack yields a cost after each short slice of work. What it finds counts only once the checker accepts it."""
+
+
+class Target:
+    """One size of a problem, with what the attacks on that size have in common."""
+
+    def __init__(self, work: Workspace, size: int) -> None:
+        self.work, self.problem, self.size = work, work.problem, size
+
+    @cached_property
+    def messages(self) -> Messages:
+        problem = self.problem
+        return Messages(problem.maximal, problem.radix, problem.kind.labelled, problem.slots(self.size))
+
+    @cached_property
+    def local_search(self) -> LocalSearch:
+        """One attack advances it, and others start from the samples that it has found `hardest`."""
+        return LocalSearch(self.problem, self.messages, self.work.seed)
+
+
+def with_finding(result: Result, finding: Finding) -> Result:
+    """`result` after checking and taking in `finding`, or as it is if that is no better."""
+    if isinstance(finding, Found):
+        smaller = result.upper is None or finding.scheme.size < result.upper
+        return with_scheme(result, *finding) if smaller else result
+    higher = result.lower is not None and finding.refutes >= result.lower
+    return with_evidence(result, finding) if higher else result

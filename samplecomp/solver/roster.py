@@ -1,0 +1,170 @@
+"""The attacks on one size: what each supports, when it joins, and what share of the work it gets.
+
+An attack joins when the others have spent about what it needs to get going, so an easy problem never pays for it. To
+tune one, change its `Timing` and run the speed suites of docs/speed.md.
+"""
+
+from collections.abc import Callable
+from typing import Literal, NamedTuple
+
+from samplecomp.core.evidence import WeightTable
+from samplecomp.core.kind import CLASSICAL, RESTRICTED, Feature
+from samplecomp.solver.attack import Steps, Target
+from samplecomp.solver.cdcl import cdcl_attack, symmetry_breaking_attack
+from samplecomp.solver.fractional import fractional_attack
+from samplecomp.solver.invariant import invariant_cdcl_attack, invariant_local_attack
+from samplecomp.solver.local.attacks import local_attack
+from samplecomp.solver.matching import matching_attack
+from samplecomp.solver.weight_table import weight_table_attack
+from samplecomp.solver.workspace import Workspace
+
+Aim = Literal["find", "refute"]
+
+TINY_SAMPLES = 250
+"""SAT settles a problem with this few samples sooner than numba loads, so there the kernels wait."""
+_TINY_WAIT_MS = 150
+_SMALL_SAMPLES = 1_000
+_MOST_SEARCHED_POINTS = 64
+_UNSTABLE = CLASSICAL & ~Feature.STABLE
+
+
+class Timing(NamedTuple):
+    """Join after `ms`, plus `easy_runs` times what the local search needs on an easy problem with as many samples."""
+
+    share: float
+    ms: float = 0
+    easy_runs: float = 0
+    at_most_ms: float = float("inf")
+
+    def delay(self, work: Workspace) -> float:
+        return min(1000 * self.ms + self.easy_runs * work.easy_run, 1000 * self.at_most_ms)
+
+
+class Attack(NamedTuple):
+    """`small` and `tiny` replace the timing on problems with few samples. `needs` is a limit on the problem's size."""
+
+    name: str
+    run: Callable[[Target], Steps]
+    aim: Aim
+    supports: Feature
+    timing: Timing
+    small: Timing | None = None
+    tiny: Timing | None = None
+    needs: Callable[[Workspace], bool] = lambda work: True
+    lowest_size_only: bool = False
+    uses_groups: bool = False
+
+    def applies(self, work: Workspace) -> bool:
+        return work.problem.features in self.supports and self.needs(work)
+
+    def timing_for(self, work: Workspace) -> Timing:
+        if self.tiny and work.n_samples <= TINY_SAMPLES:
+            return self.tiny
+        return self.small if self.small and work.n_samples <= _SMALL_SAMPLES else self.timing
+
+
+def _counted(work: Workspace) -> bool:
+    """Whether the counting bound has run on every set of points, which leaves little for a matching to add."""
+    return work.traces is not None and not work.problem.kind.tolerance
+
+
+def _narrow(work: Workspace) -> bool:
+    return work.problem.n_points <= _MOST_SEARCHED_POINTS
+
+
+ATTACKS = (
+    Attack(
+        "matching",
+        matching_attack,
+        aim="refute",
+        supports=CLASSICAL,
+        needs=_counted,
+        timing=Timing(share=0.25, ms=2, easy_runs=2),
+        tiny=Timing(share=0.25, ms=_TINY_WAIT_MS),
+        lowest_size_only=True,
+    ),
+    Attack(
+        "matching in place of counting",
+        matching_attack,
+        aim="refute",
+        supports=CLASSICAL,
+        needs=lambda work: not _counted(work),
+        timing=Timing(share=8),
+        tiny=Timing(share=8, ms=_TINY_WAIT_MS),
+        lowest_size_only=True,
+    ),
+    Attack(
+        "SAT",
+        cdcl_attack,
+        aim="refute",
+        supports=_UNSTABLE,
+        needs=_narrow,
+        timing=Timing(share=0.3, ms=50, easy_runs=4),
+        small=Timing(share=1, ms=3, easy_runs=4),
+        tiny=Timing(share=1),
+    ),
+    Attack(
+        "SAT for stable schemes",
+        cdcl_attack,
+        aim="refute",
+        supports=CLASSICAL,
+        needs=lambda work: work.problem.kind.stable and work.diagram is not None,
+        timing=Timing(share=0.3),
+        small=Timing(share=1),
+    ),
+    Attack(
+        "local search",
+        local_attack,
+        aim="find",
+        supports=_UNSTABLE,
+        needs=_narrow,
+        timing=Timing(share=1),
+        tiny=Timing(share=0.1, ms=_TINY_WAIT_MS),
+    ),
+    Attack(
+        "local search under symmetry",
+        invariant_local_attack,
+        aim="find",
+        supports=_UNSTABLE & ~(RESTRICTED | Feature.TOLERANCE),
+        needs=lambda work: work.diagram is not None,
+        timing=Timing(share=1, ms=10, easy_runs=2, at_most_ms=300),
+        small=Timing(share=0.3, ms=160),
+        uses_groups=True,
+    ),
+    Attack(
+        "SAT under symmetry",
+        invariant_cdcl_attack,
+        aim="find",
+        supports=_UNSTABLE,
+        needs=_narrow,
+        timing=Timing(share=0.2, ms=500, easy_runs=10),
+        uses_groups=True,
+    ),
+    Attack(
+        "weight table",
+        weight_table_attack,
+        aim="refute",
+        supports=WeightTable.supports,
+        needs=lambda work: work.n_samples > _SMALL_SAMPLES,
+        timing=Timing(share=2, ms=80, easy_runs=3),
+        lowest_size_only=True,
+    ),
+    Attack(
+        "fractional bound",
+        fractional_attack,
+        aim="refute",
+        supports=CLASSICAL,
+        needs=_narrow,
+        timing=Timing(share=0.1, ms=500, easy_runs=10),
+    ),
+    Attack(
+        "SAT with symmetry breaking",
+        symmetry_breaking_attack,
+        aim="refute",
+        supports=CLASSICAL,
+        needs=_narrow,
+        timing=Timing(share=0.2, ms=1000, easy_runs=20),
+        small=Timing(share=3, ms=300),
+        lowest_size_only=True,
+    ),
+)
