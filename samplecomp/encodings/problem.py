@@ -60,13 +60,6 @@ class Problem(Question):
         return offered[:, :-1]
 
     @cached_property
-    def accepts(self) -> Array:
-        """`accepts[x, v, d]`: whether the predictor digit v, which may be -1, suits the example (x, d)."""
-        require_memory(self.n_points * self.radix**2 * 3, "comparing the labels")
-        digits = np.append(np.arange(self.radix), -1)[:, None]
-        return np.array((self.least[:, None] <= digits) & (digits <= self.most[:, None]))
-
-    @cached_property
     def admissible(self) -> Array:
         """The predictors that a proper or majority scheme may use."""
         found, tallies = [self.rows], self.rows
@@ -94,7 +87,9 @@ class Problem(Question):
 
     def right_on(self, predictors: Array) -> Array:
         """`right[p, x, d]`: whether predictor p is right on the example (x, d)."""
-        return np.array(self.accepts[np.arange(self.n_points), self.concepts.where_constant(predictors)])
+        require_memory(3 * predictors.size * self.radix, "comparing the predictors with the labels")
+        digits = self.concepts.where_constant(predictors)[:, :, None]
+        return np.asarray((self.least <= digits) & (digits <= self.most))
 
     def slots(self, size: int) -> Array:
         """For each number of kept examples, how many messages with that kept set are worth having.

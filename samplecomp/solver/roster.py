@@ -162,7 +162,7 @@ ATTACKS = (
         symmetry_breaking_attack,
         aim="refute",
         supports=CLASSICAL,
-        needs=_narrow,
+        needs=lambda work: _narrow(work) and (work.diagram is not None or not work.problem.kind.stable),
         timing=Timing(share=0.2, ms=1000, easy_runs=20),
         small=Timing(share=3, ms=300),
         lowest_size_only=True,

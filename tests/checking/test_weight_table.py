@@ -51,7 +51,7 @@ def test_only_samples_of_the_class_may_have_weight():
 
 @pytest.mark.parametrize(("spec", "kind"), [("cube:1", Kind(epsilon="1/2")), ("robust(cube:1, line:1)", Kind())])
 def test_other_settings_are_refused(spec, kind):
-    with pytest.raises(VerificationError, match="not for robust"):
+    with pytest.raises(VerificationError, match="does not apply"):
         verify_evidence(load(spec), kind, evidence(0, np.array([0, 1, 1]), 1))
 
 

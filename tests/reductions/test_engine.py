@@ -7,7 +7,7 @@ import pytest
 from scheme_definitions import check, small_class
 
 from samplecomp import ConceptClass, InputError, Kind, Message, Scheme, TooLargeError, VerificationError, load, solve
-from samplecomp.reductions.catalogue import verify_scheme
+from samplecomp.checking.schemes import verify_scheme
 from samplecomp.reductions.goal import Goal
 from samplecomp.reductions.theorems import derive, inflate
 from samplecomp.schemes.constructions.catalogue import CONSTRUCTIONS

@@ -39,7 +39,7 @@ def test_results_say_what_each_end_rests_on():
     assert [row[2:] for row in rows(iter(results))[1:]] == [
         ["2", "counting", "verified scheme"],
         ["at least 2", "counting", ""],
-        ["2", "not certified", "verified scheme"],
+        ["2 (not certified)", "not certified", "verified scheme"],
         ["at most 2", "trivial", "theorem, not certified"],
         ["impossible", "counting", ""],
     ]

@@ -61,11 +61,11 @@ def test_a_users_scheme_becomes_a_table():
     ("scheme", "fault"),
     [
         (KeepOnes(size=1), "passes its size"),
-        (KeepOnes(bits=1), "sends the bits"),
+        (KeepOnes(bits=1), "0 bits instead of 1"),
         (KeepOnes(ConceptClass.from_rows(["01", "10"]), proper=True), "not proper"),
         (KeepOnes(ConceptClass.from_rows(["00", "11"], perturbations=[[0, 1], [1]])), "wrong at point 0"),
         (altered(KeepOnes(), encode=lambda sample: Message(((0, 1),))), "not part of it"),
-        (altered(KeepOnes(), encode=lambda sample: Message(sample[::-1])), "out of column order"),
+        (altered(KeepOnes(), encode=lambda sample: Message(sample[::-1])), "out of order"),
         (altered(KeepOnes(), decode=lambda message: (0, 0)), "wrong at point"),
         (altered(KeepOnes(), decode=lambda message: (0,)), "1 labels for 2 points"),
         (altered(KeepOnes(), decode=lambda message: (0, "*")), "not a label"),

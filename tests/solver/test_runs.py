@@ -26,7 +26,7 @@ from samplecomp import (
 )
 from samplecomp.core.schema import to_document
 from samplecomp.runtime.limits import seconds_left
-from samplecomp.solver import parallel
+from samplecomp.solver import parallel, strategy
 
 HOPELESS = "random:300,11,seed=1", Kind(labelled=False)
 SEEDED = [("warmuth", {}), ("cube:5", {}), ("intervals:9", {"proper": True}), ("ugm:2,3", {"labelled": False})]
@@ -119,7 +119,8 @@ def test_an_imposed_symmetry_never_changes_the_answer(spec, generators, size):
     assert (result.lower, result.upper, result.certified) == (size, size, True)
 
 
-def test_a_named_group_leaves_the_scheme_that_it_finds_unchanged():
+def test_a_named_group_leaves_the_scheme_that_it_finds_unchanged(monkeypatch):
+    monkeypatch.setattr(strategy, "ATTACKS", [attack for attack in strategy.ATTACKS if attack.uses_groups])
     turn = [1, 2, 0, 4, 5, 3, 7, 8, 6]
     result = solve(load("cube:9"), symmetry=[turn])
     assert (result.upper, result.method) == (3, "local search under a group of order 3")

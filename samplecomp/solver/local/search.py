@@ -63,9 +63,11 @@ class LocalSearch:
         )
         first = last = problem.least
         if problem.kind.tolerance:
-            suits = problem.accepts[:, :-1]
-            first = suits.argmax(axis=2).astype(np.int32)
-            last = first + suits.sum(axis=2, dtype=np.int32) - 1
+            # The windows rise with the digit, up to the last label of each point, so they can be bisected.
+            first, last, digits = first.copy(), last.copy(), np.arange(problem.radix)
+            for x, count in enumerate((problem.choices >= 0).sum(axis=1)):
+                first[x] = np.searchsorted(problem.most[x, :count], digits)
+                last[x] = np.searchsorted(problem.least[x, :count], digits, side="right") - 1
         widest = max(map(len, problem.neighbours))
         neighbours = np.array([(points * widest)[:widest] for points in problem.neighbours], np.int32)
         admissible = self._padded(problem.admissible if problem.restricted else problem.rows[:0])
