@@ -31,8 +31,11 @@ class Sat:
     def __init__(self, clauses: Iterable[Sequence[int]] = (), *, proof: bool = False, **options: int) -> None:
         from pysat.solvers import Cadical300
 
-        self._solver = Cadical300(with_proof=proof)
-        self._solver.configure({"lucky": 0, "preprocesslight": 0, **options})  # Both would run again in every slice.
+        from samplecomp.backends.proving import ProvingCadical
+
+        self._solver = ProvingCadical() if proof else Cadical300()
+        # The first two would run again in every slice. With `factor`, proofs have steps that the checker refuses.
+        self._solver.configure({"lucky": 0, "preprocesslight": 0, "factor": 0, **options})
         self.n_clauses = 0
         self.add(clauses)
 
@@ -73,6 +76,7 @@ class Sat:
         return list(self._solver.get_model() or ())
 
     def proof(self) -> str:
+        self._solver.require_whole_proof()
         # The empty clause is left out of the log when loading alone finds the conflict.
         return "\n".join([*self._solver.get_proof(), "0", ""])
 
