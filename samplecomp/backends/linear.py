@@ -2,6 +2,7 @@
 
 import threading
 from collections.abc import Sequence
+from contextlib import suppress
 from functools import partial
 from typing import Any
 
@@ -14,6 +15,7 @@ from samplecomp.runtime.isolated import isolated
 from samplecomp.runtime.limits import checkpoint
 
 _IN_PROCESS_ENTRIES = 100_000
+_IN_PROCESS_SCIP_SECONDS = 0.5
 _SETTINGS = {
     "sat": "catch_sigint_signal: false, num_workers: 8, interleave_search: true",
     "scip": "misc/catchctrlc = FALSE\nlimits/gap = 0",
@@ -37,15 +39,23 @@ def build_model(rows: Rows, costs: Array, *, binary: bool) -> Any:
 def optimum(rows: Rows, costs: Array, solver: str) -> Array | None:
     """A best x, or None if there is none. `solver` is `sat` or `scip` for 0/1 variables, or `glop` for an LP."""
     call = partial(_optimum, rows, costs, solver)
-    # On big models the solvers overrun their limits and ignore interrupts.
-    return call() if rows.matrix.nnz <= _IN_PROCESS_ENTRIES else isolated(call)
+    if rows.matrix.nnz > _IN_PROCESS_ENTRIES:  # On big models the solvers overrun their limits and ignore interrupts.
+        return isolated(call)
+    if solver != "scip":
+        return call()
+    # SCIP ignores interrupts at any size, so it gets only a short try before it starts again in a process.
+    with suppress(TooLargeError):
+        return call(seconds=_IN_PROCESS_SCIP_SECONDS)
+    return isolated(call)
 
 
-def _optimum(rows: Rows, costs: Array, name: str) -> Array | None:
+def _optimum(rows: Rows, costs: Array, name: str, seconds: float | None = None) -> Array | None:
     from ortools.linear_solver.python.model_builder_helper import ModelSolverHelper, SolveStatus
 
     solver = ModelSolverHelper(name)
     solver.set_solver_specific_parameters(_SETTINGS[name])
+    if seconds is not None:
+        solver.set_time_limit_in_seconds(seconds)
     search = threading.Thread(target=solver.solve, args=(build_model(rows, costs, binary=name != "glop"),))
     search.start()
     try:

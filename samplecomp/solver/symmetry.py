@@ -3,16 +3,20 @@
 import math
 import random
 from collections.abc import Iterator, Sequence
+from functools import partial
 
 import numpy as np
 
 from samplecomp.encodings.problem import Problem
 from samplecomp.runtime.bits import Array
 from samplecomp.runtime.errors import InputError
+from samplecomp.runtime.isolated import isolated
 from samplecomp.runtime.limits import checkpoint
 from samplecomp.solver.group import Group
 
 _MOST_EDGES = 400_000
+_MOST_GENERATOR_ENTRIES = 20_000_000
+_IN_PROCESS_WORK = 10**10
 _MOST_NAMED_ORDER = 2000
 
 
@@ -22,8 +26,6 @@ def automorphisms(problem: Problem) -> list[Array]:
     Labels may be exchanged at a point, except where the kind reads meaning into them: their order under epsilon, and
     the tie rule of a majority.
     """
-    import igraph
-
     n, radix, rows = problem.n_points, problem.radix, problem.rows
     cells = np.arange(n * radix)
     exists = problem.choices.ravel() >= 0
@@ -32,7 +34,8 @@ def automorphisms(problem: Problem) -> list[Array]:
         missing = np.ones(shape, bool)  # The labellings that are no concepts have the same symmetries, and are fewer.
         missing[tuple(rows.T)] = False
         rows = np.argwhere(missing)
-    if rows.size > _MOST_EDGES:
+    # There can be a generator per cell, and igraph lists the image of every vertex under each.
+    if rows.size > _MOST_EDGES or len(cells) * (len(cells) + n + len(rows)) > _MOST_GENERATOR_ENTRIES:
         return []
     rigid = problem.kind.tolerance or problem.kind.majority
     colours = np.where(exists, problem.choices.ravel() * bool(rigid), len(problem.concepts.labels) + cells % radix)
@@ -41,9 +44,18 @@ def automorphisms(problem: Problem) -> list[Array]:
     edges.append(np.column_stack([len(cells) + n + row, x * radix + rows[row, x]]))
     reaches = [(x * radix + d, z * radix + d) for x in range(n) for z in problem.neighbours[x] for d in range(radix)]
     edges.append(np.array([pair for pair in reaches if pair[0] != pair[1]], int).reshape(-1, 2))
-    graph = igraph.Graph(len(cells) + n + len(rows), np.concatenate(edges).tolist(), directed=True)
-    generators = graph.automorphism_group(color=[*(colours + 2).tolist(), *[0] * n, *[1] * len(rows)])
-    return [np.array(generator[: len(cells)], np.int32) for generator in generators]
+    vertex_colours = [*(colours + 2).tolist(), *[0] * n, *[1] * len(rows)]
+    search = partial(_graph_automorphisms, np.concatenate(edges), vertex_colours, len(cells))
+    # igraph ignores the time limit. On a hard class, such as a Latin square, it refines the graph per triple of cells.
+    quick = len(cells) ** 3 * sum(map(len, edges)) <= _IN_PROCESS_WORK
+    return search() if quick else isolated(search)
+
+
+def _graph_automorphisms(edges: Array, colours: list[int], n_cells: int) -> list[Array]:
+    import igraph
+
+    graph = igraph.Graph(len(colours), edges.tolist(), directed=True)
+    return [np.array(generator[:n_cells], np.int32) for generator in graph.automorphism_group(color=colours)]
 
 
 def _random_element(generators: list[Array], rng: random.Random) -> Array:
