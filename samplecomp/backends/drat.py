@@ -1,18 +1,27 @@
 """DRAT proof checking, by dratify."""
 
 from functools import partial
+from importlib.util import find_spec
 
 from samplecomp.runtime.isolated import isolated
+from samplecomp.runtime.limits import require_memory
 
 _PURE_PYTHON_BYTES = 5_000
 _IN_PROCESS_WORK = 2 * 10**10
+_PURE_PYTHON_SLOWDOWN = 15
+_BYTES_PER_LITERAL = 50
+_BYTES_PER_STEP = 300
 
 
 def proof_fault(clauses: list[list[int]], proof: str) -> str | None:
     """Why `proof` does not refute `clauses`, or None if it does."""
+    needed = proof.count(" ") * _BYTES_PER_LITERAL + proof.count("\n") * _BYTES_PER_STEP
+    require_memory(needed, "checking the proof")
     check = partial(_check, clauses, proof)
-    quick = (len(clauses) + 10_000) * (len(proof) + 100_000) <= _IN_PROCESS_WORK
-    return check() if quick else isolated(check)
+    work = (len(clauses) + 10_000) * (len(proof) + 100_000)
+    if find_spec("cdclkit_native") is None:  # It has no build for Windows.
+        work *= _PURE_PYTHON_SLOWDOWN
+    return check() if work <= _IN_PROCESS_WORK else isolated(check)
 
 
 def _check(clauses: list[list[int]], proof: str) -> str | None:
@@ -25,9 +34,11 @@ def _check(clauses: list[list[int]], proof: str) -> str | None:
     for clause in clauses:
         formula.add_dimacs(clause)
     try:
+        # Given text, dratify would make room for as many variables as the text has bytes.
+        steps = dratify.parse_proof(proof)
         # dratify keeps a unit after its reason is deleted. That is sound for RUP steps, which are all that CaDiCaL
         # writes here, but it lets a false RAT step through.
-        outcome = dratify.check_proof(formula, proof, check_rat=False)
+        outcome = dratify.check_proof(formula, steps, check_rat=False)
     except ValueError as error:
         return str(error)
     return None if outcome.ok and outcome.reached_empty else str(outcome.reason)

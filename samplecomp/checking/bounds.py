@@ -15,9 +15,12 @@ from samplecomp.checking.weight_table import check_weight_table
 from samplecomp.classes.concept_class import ConceptClass, first_occurrences
 from samplecomp.classes.labels import Label, to_label
 from samplecomp.runtime.bits import Array
-from samplecomp.runtime.errors import VerificationError
+from samplecomp.runtime.errors import TooLargeError, VerificationError
 from samplecomp.runtime.limits import checkpoint, memory_limit, require_memory
 from samplecomp.schemes.kind import Kind
+
+_MOST_PROOF_EXPANSION = 50  # CaDiCaL's proofs expand about fourfold.
+_ALWAYS_UNPACKED_BYTES = 1 << 20
 
 
 def verify_evidence(concepts: ConceptClass, kind: Kind, evidence: Evidence) -> None:
@@ -65,11 +68,16 @@ def part_of(concepts: ConceptClass, kind: Kind, points: tuple[int, ...], rows: t
 
 def proof_text(refutation: Refutation) -> str:
     unpacker = zlib.decompressobj()
+    most = _ALWAYS_UNPACKED_BYTES + min(_MOST_PROOF_EXPANSION * len(refutation.proof), memory_limit() // 16)
     try:
-        text = unpacker.decompress(refutation.proof, memory_limit() // 8).decode("ascii")
+        text = unpacker.decompress(refutation.proof, most + 1).decode("ascii")
     except (zlib.error, UnicodeDecodeError):
         raise VerificationError("the stored proof is damaged") from None
-    require(unpacker.eof, "the stored proof is cut short, or too large to check here")
+    if len(text) > most:
+        raise TooLargeError(
+            f"the stored proof of {len(refutation.proof):,} bytes expands past the limit of {most:,} bytes"
+        )
+    require(unpacker.eof, "the stored proof is cut short")
     return text
 
 

@@ -5,8 +5,8 @@ each labelled predictor right on its kept examples (or it serves nothing), and r
 predictors. Automorphisms map such assignments to each other, and the least one meets the symmetry clauses.
 """
 
-from collections.abc import Hashable, Iterator
-from itertools import combinations, pairwise
+from collections.abc import Hashable, Iterable, Iterator
+from itertools import combinations, islice, pairwise
 
 from samplecomp.checking.clashes import clashing_samples, count_messages, read_samples
 from samplecomp.checking.definitions import (
@@ -61,12 +61,20 @@ class _Reference:
         self.offered = offered(concepts)
         self.maximal = {frozenset((x, y) for x, y in enumerate(row) if y >= 0) for row in self.offered.tolist()}
         self.examples = sorted(frozenset().union(*self.maximal))
-        self.conflicts = [pair for pair in combinations(self.examples, 2) if exclude(concepts, kind, *pair)]
+        self.conflicts = self._conflicts()
         self.right_sets = self._right_sets()
         self.numbers: dict[Hashable, int] = {}
         self.uses: dict[Sample, dict[Message, int]] = {}
         self.exactly_one: set[Sample] = set()
         self.clauses: list[list[int]] = []
+
+    def _conflicts(self) -> list[tuple[Example, Example]]:
+        conflicts: list[tuple[Example, Example]] = []
+        for later, first in enumerate(self.examples, 1):
+            checkpoint()
+            require_memory(len(conflicts) * _BYTES_PER_CLAUSE, "the reference encoding")
+            conflicts += [(first, e) for e in self.examples[later:] if exclude(self.concepts, self.kind, first, e)]
+        return conflicts
 
     def _right_sets(self) -> list[frozenset[Example]] | None:
         """For each admissible predictor, the examples that it gets right."""
@@ -82,6 +90,12 @@ class _Reference:
     def _keep_limits(self) -> None:
         checkpoint()
         require_memory(len(self.clauses) * _BYTES_PER_CLAUSE, "the reference encoding")
+
+    def _add_many(self, clauses: Iterable[list[int]]) -> None:
+        remaining = iter(clauses)
+        while batch := list(islice(remaining, 1000)):
+            self.clauses += batch
+            self._keep_limits()
 
     def add_sample(self, sample: Sample) -> None:
         """The sample uses some message, whose predictor is right on all of it."""
@@ -134,15 +148,15 @@ class _Reference:
             right = {example: self.variable("right", message, example) for example in self.examples}
             kept = message[0] if self.kind.labelled else ()
             self.clauses += [[right[example]] for example in kept]
-            self.clauses += [[-right[first], -right[second]] for first, second in self.conflicts]
+            self._add_many([-right[first], -right[second]] for first, second in self.conflicts)
             if self.right_sets is not None:
                 picks = {self.variable("picks", message, i): s for i, s in enumerate(self.right_sets) if s >= set(kept)}
                 self.clauses.append(list(picks))
-                self.clauses += [[-pick, -right[e]] for pick, s in picks.items() for e in self.examples if e not in s]
+                self._add_many([-pick, -right[e]] for pick, s in picks.items() for e in self.examples if e not in s)
             elif not self.concepts.is_robust:
                 # A free predictor loses nothing by being right on some example at each point.
                 points = sorted({x for x, _ in self.examples})
-                self.clauses += [[right[e] for e in self.examples if e[0] == x] for x in points]
+                self._add_many([right[e] for e in self.examples if e[0] == x] for x in points)
 
     def _automorphism(self, permutation: tuple[int, ...]) -> dict[Example, Example]:
         fault = "a symmetry in the evidence is not an automorphism"
