@@ -10,6 +10,7 @@ import time
 import zlib
 from collections.abc import Callable
 from concurrent.futures import Future, wait
+from contextlib import suppress
 from pathlib import Path
 from typing import Any, Generic, ParamSpec, TypeVar
 
@@ -99,6 +100,7 @@ def _compile(function: Callable[..., Any], args: tuple[Any, ...]) -> Any:
     from numba.extending import register_jitable
 
     import samplecomp.runtime.intrinsics  # noqa: F401
+    from samplecomp.runtime.kernel_cache import KernelCache
 
     while _unregistered:
         helper, options = _unregistered.pop()
@@ -107,9 +109,8 @@ def _compile(function: Callable[..., Any], args: tuple[Any, ...]) -> Any:
     folder = Path(str(sys.modules[function.__module__].__file__)).parent
     sources = [*sorted(folder.glob("*.py")), Path(__file__).with_name("intrinsics.py")]
     function.__qualname__ = f"{function.__name__}_{zlib.crc32(b''.join(map(Path.read_bytes, sources))):x}"
-    try:
-        compiled = numba.njit(cache=True, nogil=True, error_model="numpy")(function)
-    except RuntimeError:  # Neither the install nor the user's cache folder is writable.
-        compiled = numba.njit(nogil=True, error_model="numpy")(function)
+    compiled: Any = numba.njit(nogil=True, error_model="numpy")(function)
+    with suppress(RuntimeError):  # Raised if neither the install nor the user's cache folder is writable.
+        compiled._cache = KernelCache(function)
     compiled.compile(tuple(numba.typeof(argument) for argument in args))
     return compiled

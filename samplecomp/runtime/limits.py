@@ -1,11 +1,13 @@
 """Time and memory limits, and progress reports, for whatever runs in the current context."""
 
 import math
+import os
 import time
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager, suppress
 from contextvars import ContextVar
 from functools import cache
+from pathlib import Path
 
 from samplecomp.runtime.errors import InputError, OutOfTime, TooLargeError
 
@@ -83,13 +85,37 @@ def require_workers(workers: int) -> None:
 
 @cache
 def memory_limit() -> int:
-    """The bytes that one step may allocate: a third of the machine's memory, or of `ulimit -v` if that is less."""
+    """The bytes that one step may allocate: a third of the least of the machine's memory, cgroups and `ulimit -v`."""
     import psutil
 
-    caps = [psutil.virtual_memory().total]
+    caps = [psutil.virtual_memory().total, *cgroup_limits()]
     if hasattr(psutil, "RLIMIT_AS"):
         caps.append(psutil.Process().rlimit(psutil.RLIMIT_AS)[0])
     return int(min(cap for cap in caps if cap > 0)) // 3
+
+
+def cgroup_limits(root: Path = Path("/")) -> Iterator[int]:
+    """The memory limits of this process's cgroups and of all above them: SLURM sets one on the job, not the task."""
+    for line in _read_if_present(root / "proc/self/cgroup").splitlines():
+        _, controllers, group = line.split(":", 2)
+        if not controllers:  # Version 2.
+            mount, name = root / "sys/fs/cgroup", "memory.max"
+        elif "memory" in controllers.split(","):
+            mount, name = root / "sys/fs/cgroup" / controllers, "memory.limit_in_bytes"
+        else:
+            continue
+        own = Path(group.lstrip("/"))
+        for folder in (own, *own.parents):  # A container may show only its own group, at the top.
+            limit = _read_if_present(mount / folder / name).strip()
+            if limit.isdigit():
+                yield int(limit)
+
+
+def _read_if_present(path: Path) -> str:
+    try:
+        return os.fsdecode(path.read_bytes())
+    except OSError:
+        return ""
 
 
 def require_memory(needed: int, what: str) -> None:
