@@ -57,6 +57,15 @@ class Formula:
     def add_at_most(self, literals: Array, bound: int) -> None:
         self._blocks += [_AtMost(block, bound) for block in _unpadded(literals) if block.shape[1] > bound]
 
+    def holds(self, truth: Array) -> bool:
+        """Whether every constraint is met, where `truth[literal]` says whether that literal is true."""
+        return all(
+            (truth[block.literals].sum(axis=1) <= block.bound).all()
+            if isinstance(block, _AtMost)
+            else truth[block].any(axis=1).all()
+            for block in self._blocks
+        )
+
     def clause_blocks(self) -> list[Array]:
         """Everything as clauses, one width per block. Counting constraints get helper variables past `n_variables`."""
         return self.copy()._expand()

@@ -23,7 +23,7 @@ _SETTINGS = {
 }
 
 
-def build_model(rows: Rows, costs: Array, *, binary: bool) -> Any:
+def _build_model(rows: Rows, costs: Array, *, binary: bool) -> Any:
     """Minimise `costs @ x` subject to `rows`, over x that are 0 or 1, or else any reals from 0 up."""
     from ortools.linear_solver.python.model_builder_helper import ModelBuilderHelper
 
@@ -56,7 +56,7 @@ def _optimum(rows: Rows, costs: Array, name: str, seconds: float | None = None) 
     solver.set_solver_specific_parameters(_SETTINGS[name])
     if seconds is not None:
         solver.set_time_limit_in_seconds(seconds)
-    search = threading.Thread(target=solver.solve, args=(build_model(rows, costs, binary=name != "glop"),))
+    search = threading.Thread(target=solver.solve, args=(_build_model(rows, costs, binary=name != "glop"),))
     search.start()
     try:
         while search.is_alive():

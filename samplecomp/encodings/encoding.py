@@ -53,6 +53,7 @@ class Encoding:
             self._constraints.stabilise(diagram, self._samples, self._uses)
         self.formula: Formula = self._constraints.formula
         self._names: dict[int, str] = {}
+        self._constrained = False
 
     @cached_property
     def messages(self) -> list[Message]:
@@ -126,13 +127,16 @@ class Encoding:
 
     def add_clause(self, literals: Iterable[int]) -> None:
         self.formula.add_clauses(self._row(literals))
+        self._constrained = True
 
     def add_at_most(self, literals: Iterable[int], bound: int) -> None:
         self.formula.add_at_most(self._row(literals), bound)
+        self._constrained = True
 
     def add_at_least(self, literals: Iterable[int], bound: int) -> None:
         row = self._row(literals)
         self.formula.add_at_most(-row, row.size - bound)
+        self._constrained = True
 
     def message_count(self) -> list[int]:
         """Literals to minimise for the fewest messages."""
@@ -188,6 +192,8 @@ class Encoding:
         used = truth[self._uses.literal]
         if len(np.unique(self._uses.sample[used])) < len(self._samples):
             raise VerificationError("the model gives some sample no message, so it is not a model of this encoding")
+        if self._constrained and not self.formula.holds(truth):  # The verifier below knows nothing of added ones.
+            raise VerificationError("the model breaks a constraint, so it is not a model of this encoding")
         scheme = self._constraints.scheme(truth, np.unique(self._uses.message[used]))
         verify_table(scheme)
         return scheme

@@ -1,5 +1,6 @@
 """Each exported format, read by a solver's own parser."""
 
+import re
 import subprocess
 import sys
 
@@ -8,7 +9,7 @@ from pysat.formula import CNF
 from pysat.solvers import Solver
 from small_cases import Case, cube, rows_of
 
-from samplecomp import InputError, Kind
+from samplecomp import InputError, Kind, Message, VerificationError
 from samplecomp.encodings import Encoding, read_model, write_encoding
 
 CASES = [
@@ -103,6 +104,12 @@ def test_dimacs_names_its_variables(tmp_path):
         "objective value: 0\nx1     1 \t(obj:0)\nx3     0.9999999 \t(obj:0)\n",
         "# Objective value = 0\nx1 1\nx2 -0\nx3 1e+00\nx4 1e-09\n",
         "Optimal - objective value 0.00000000\n      0 x1   1   0\n      1 x2   0   0\n      2 x3   1   0\n",
+        "Status:     INTEGER OPTIMAL\n   1 x1    *    1    0    1 \n   2 x2  *  0  0  1 \n   3 x3  *  1  0  1",
+        "c Status:     INTEGER OPTIMAL\ns mip 2 3 o 0\ni 1 1\ni 2 1\nj 1 1\nj 2 0\nj 3 1\ne o f\n",
+        "Model status\nOptimal\n\nFeasible\nObjective 0\n# Columns 3\nx1 1\nx2 0\nx3 1\n# Rows 1\nr2 1\n",
+        "Model status\nOptimal\n\nFeasible\nObjective 0\n# Columns -2\nx1 1 0\nx3 1 2\n",
+        "Columns\n  0   0   1   1   Integer   x1\n  1   0   1   -0   Integer   x2\n  2   0   1   1   Integer   x3\n",
+        "c 0 unsatisfiable cores\ns SATISFIABLE\nv 1 -2 3 0\n",
     ],
 )
 def test_the_ways_that_solvers_write_a_model(text, tmp_path):
@@ -111,9 +118,71 @@ def test_the_ways_that_solvers_write_a_model(text, tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("text", "words"), [("s UNSATISFIABLE\n", "none exists"), ("", "no model"), ("\0", "no model")]
+    "text",
+    [
+        "s UNSATISFIABLE\n",
+        "UNSAT\n",
+        "Infeasible - objective value 0.00000000\n      0 x1   1   0\n      1 x2   0.5   0\n",
+        "Integer infeasible - objective value 0.00000000\n      0 x1   1   0\n",
+        "Status:     INTEGER EMPTY\n     1 x1    *    0    0    1 \n",
+        "c Status:     INTEGER EMPTY\ns mip 2 1 n 0\nj 1 0\n",
+        "Model status\nInfeasible\n\n# Primal solution values\nNone\n",
+        "Columns\n  0   0   1      Integer   x1\n\nModel status: Infeasible\n",
+        "solution status: infeasible\nno solution available\n",
+    ],
 )
-def test_a_file_without_a_model(text, words, tmp_path):
+def test_an_outside_refutation_is_reported_as_not_certified(text, tmp_path):
     (tmp_path / "model").write_text(text)
-    with pytest.raises(InputError, match=words):
+    with pytest.raises(InputError, match="none exists, which is not a certified bound"):
         read_model(tmp_path / "model")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "",
+        "\0",
+        "c 0 unsatisfiable cores\ns UNKNOWN\n",
+        "Stopped on time (no integer solution - continuous used) - objective value 0\n      0 x1   1   0\n",
+        "Status:     INTEGER UNDEFINED\n     1 x1    *    0    0    1 \n        SOLUTION IS INFEASIBLE\n",
+    ],
+)
+def test_a_solver_that_gave_up_has_refuted_nothing(text, tmp_path):
+    (tmp_path / "model").write_text(text)
+    with pytest.raises(InputError, match=r"holds no model$"):
+        read_model(tmp_path / "model")
+
+
+@pytest.mark.parametrize("suffix", ["lp", "mps"])
+def test_variables_first_appear_in_their_own_order(suffix, tmp_path):
+    """GLPK's plain solutions name a variable only by that position. In LP files it also demands an objective."""
+    encoding = Encoding(CASES[0].concepts, Kind(), 1)
+    encoding.new_variable("in no constraint")
+    encoding.add_clause([encoding.new_variable("last")])
+    write_encoding(encoding, tmp_path / f"cube.{suffix}")
+    text = (tmp_path / f"cube.{suffix}").read_text()
+    before_the_end = text.partition("Subject To" if suffix == "lp" else "RHS")[0]
+    first_seen = dict.fromkeys(map(int, re.findall(r"\bx(\d+)", before_the_end)))
+    assert list(first_seen) == list(range(1, encoding.formula.n_variables + 1))
+    assert max(map(len, text.splitlines())) <= 255
+
+
+@pytest.mark.parametrize(
+    "forbid",
+    [
+        lambda encoding, literal: encoding.add_clause([-literal]),
+        lambda encoding, literal: encoding.add_at_most([literal], 0),
+        lambda encoding, literal: encoding.add_at_least([-literal], 1),
+    ],
+)
+def test_a_model_from_before_a_constraint_is_rejected(forbid):
+    encoding = Encoding(CASES[0].concepts, Kind(), 2)
+    with Solver(bootstrap_with=encoding.formula.clauses()) as solver:
+        assert solver.solve()
+        model = solver.get_model()
+    empty = Message(kept=())
+    predicted = encoding.decode(model).reconstruct(empty)[0]
+    forbid(encoding, encoding.predicts(empty, 0, predicted))
+    with pytest.raises(VerificationError, match="breaks a constraint"):
+        encoding.decode(model)
+    assert encoding.solve().reconstruct(empty)[0] != predicted
