@@ -75,6 +75,8 @@ def _witness(name: str, document: dict[str, Any]) -> str:
             return f"at scale {document['scale']}, shatters {_listed(f'c({point(x)}) around {r}' for x, r in witness)}"
         case "littlestone":
             return f"a mistake tree with root {point(witness['point'])}"
+        case "teaching" if document["dimensions"][name] is None:
+            return f"row {witness['concept']} needs {document['intervals'][name][0]} or more points"
         case "teaching":
             return f"row {witness['concept']} is hardest, taught by {_listed(map(point, witness['points']))}"
         case "recursive_teaching":

@@ -4,6 +4,8 @@ import sys
 
 import pytest
 
+from samplecomp import OutOfTime
+from samplecomp.classes.dimensions import teaching
 from samplecomp.classes.dimensions.survey import Survey
 from samplecomp.cli.main import run
 
@@ -91,3 +93,12 @@ def test_a_small_class_loads_no_heavy_library():
         "assert not {'numba', 'scipy', 'networkx'} & set(sys.modules)"
     )
     assert subprocess.run([sys.executable, "-c", script], capture_output=True, timeout=60).returncode == 0
+
+
+def test_an_unfinished_search_calls_no_row_the_hardest(capsys, monkeypatch):
+    def out_of_time(*_):
+        raise OutOfTime
+
+    monkeypatch.setattr(teaching, "_teaching_set", out_of_time)
+    shown = info(capsys, "warmuth", "--only", "teaching")
+    assert "1 to 3  row 0 needs 1 or more points" in shown and "hardest" not in shown
