@@ -9,8 +9,8 @@ from samplecomp.runtime.limits import require_memory
 _PURE_PYTHON_BYTES = 5_000
 _IN_PROCESS_WORK = 2 * 10**10
 _PURE_PYTHON_SLOWDOWN = 15
-_BYTES_PER_LITERAL = 50
-_BYTES_PER_STEP = 300
+_BYTES_PER_LITERAL = 70
+_BYTES_PER_STEP = 400
 
 
 def proof_fault(clauses: list[list[int]], proof: str) -> str | None:

@@ -111,6 +111,6 @@ def _compile(function: Callable[..., Any], args: tuple[Any, ...]) -> Any:
     function.__qualname__ = f"{function.__name__}_{zlib.crc32(b''.join(map(Path.read_bytes, sources))):x}"
     compiled: Any = numba.njit(nogil=True, error_model="numpy")(function)
     with suppress(RuntimeError):  # Raised if neither the install nor the user's cache folder is writable.
-        compiled._cache = KernelCache(function)
+        compiled._cache = KernelCache(function)  # type: ignore[no-untyped-call]
     compiled.compile(tuple(numba.typeof(argument) for argument in args))
     return compiled

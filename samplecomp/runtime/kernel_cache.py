@@ -3,6 +3,8 @@
 Numba has no public way to do this, so pyproject.toml caps its version.
 """
 
+# mypy: allow-untyped-calls
+
 import pickle
 import zlib
 from contextlib import suppress
