@@ -7,6 +7,7 @@ from samplecomp.core.concept_class import ConceptClass
 from samplecomp.core.evidence import Evidence, Unchecked
 from samplecomp.core.kind import Kind
 from samplecomp.core.scheme import Scheme
+from samplecomp.runtime.errors import InputError
 from samplecomp.runtime.notebook import ShownInNotebooks
 
 Status = Literal["optimal", "bounded", "impossible"]
@@ -95,4 +96,12 @@ class Interrupted(KeyboardInterrupt):
 
     def __init__(self, result: Result) -> None:
         super().__init__(result)
+        self.result = result
+
+
+class Unfinished(InputError):
+    """`solve` could not go on, as when the temporary folder is full. `result` is the best so far."""
+
+    def __init__(self, reason: str, result: Result) -> None:
+        super().__init__(reason)
         self.result = result

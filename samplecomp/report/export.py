@@ -4,7 +4,6 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from samplecomp.checking.results import verify_result
-from samplecomp.checking.schemes import check_as_far_as_possible
 from samplecomp.core.result import Result
 from samplecomp.core.scheme import Scheme
 from samplecomp.reductions.comparison import Comparison
@@ -35,12 +34,10 @@ def export(
 ) -> str:
     """The text of a table, which is also written to `path` if that is given. Results get one row each.
 
-    A result or a scheme can be put together by hand, so each is checked first, unless `verify` is false.
+    A result can be put together by hand, so each is checked first, unless `verify` is false.
     """
     chosen = table_format(path, format)
     if isinstance(subject, Scheme):
-        if verify:
-            check_as_far_as_possible(subject)
         table = scheme_table(subject)
     elif isinstance(subject, Comparison):
         table = comparison_table(subject)

@@ -11,7 +11,7 @@ from samplecomp.checking.schemes import verify_scheme
 from samplecomp.core.concept_class import ConceptClass
 from samplecomp.core.kind import CLASSICAL, Kind
 from samplecomp.core.question import Question
-from samplecomp.core.result import Interrupted, Result
+from samplecomp.core.result import Interrupted, Result, Unfinished
 from samplecomp.encodings.problem import Problem
 from samplecomp.runtime import limits
 from samplecomp.runtime.errors import InputError, OutOfTime, TooLargeError
@@ -91,6 +91,10 @@ def _search(result: Result, backend: Backend | None, workers: int, symmetry: Seq
         result = _with_closed_form_checked(result)
     except OutOfTime:
         result = _with_any_scheme(result)
+    except InputError as error:
+        if isinstance(error, TooLargeError) or (result.scheme is None and result.evidence is None):
+            raise
+        raise Unfinished(str(error), result) from None
     except KeyboardInterrupt:
         result, interrupted = _with_any_scheme(result), True
     result = replace(result, seconds=earlier + time.perf_counter() - began)

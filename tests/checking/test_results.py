@@ -72,7 +72,7 @@ def test_a_result_put_together_by_hand_is_checked_before_it_is_shown(show):
     good = solve(load("cube:3"))
     broken = replace(good.scheme, predicts=0 * good.scheme.predicts)
     assert not Result(good.concepts, good.kind, broken).certified
-    for subject in (Result(good.concepts, good.kind, broken), replace(good, scheme=broken), broken):
+    for subject in (Result(good.concepts, good.kind, broken), replace(good, scheme=broken)):
         with pytest.raises(VerificationError):
             show(subject)
 

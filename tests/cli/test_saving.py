@@ -102,3 +102,13 @@ def test_a_failed_save_still_prints_the_answer(arguments, shown, capsys, tmp_pat
     monkeypatch.setattr("os.fsync", disk_full)
     outcome = command(capsys, *arguments, "--out", tmp_path / "answer.json")
     assert (outcome.code, shown in outcome.out, "full" in outcome.err) == (2, True, True)
+
+
+def test_a_full_temporary_folder_costs_only_the_proof(capsys, tmp_path, monkeypatch):
+    def full(_):
+        raise InputError("the temporary folder is full")
+
+    monkeypatch.setattr("samplecomp.backends.proving.ProvingCadical.require_whole_proof", full)
+    outcome = command(capsys, "solve", "warmuth", "--unlabelled", "--out", tmp_path / "saved.json")
+    assert (outcome.code, "folder is full" in outcome.err) == (2, True)
+    assert (verify(tmp_path / "saved.json").lower, verify(tmp_path / "saved.json").upper) == (2, 3)

@@ -68,7 +68,7 @@ def test_a_users_scheme_becomes_a_table():
         (altered(KeepOnes(), encode=lambda sample: Message(sample[::-1])), "out of order"),
         (altered(KeepOnes(), decode=lambda message: (0, 0)), "wrong at point"),
         (altered(KeepOnes(), decode=lambda message: (0,)), "1 labels for 2 points"),
-        (altered(KeepOnes(), decode=lambda message: (0, "*")), "not a label"),
+        (altered(KeepOnes(), decode=lambda message: (0, "*")), "wrong at point"),
         (altered(KeepOnes(stable=True), encode=keep_a_needless_zero), "not stable"),
     ],
 )

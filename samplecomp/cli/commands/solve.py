@@ -89,9 +89,9 @@ def _run(
 ) -> None:
     if out:
         require_writable(out, in_place=in_place)
-    interrupted, replaceable, path = False, out and file_stamp(out), out
+    interrupted, obstacle, replaceable, path = False, None, out and file_stamp(out), out
     with within(time_limit):
-        from samplecomp.core.result import Interrupted
+        from samplecomp.core.result import Interrupted, Unfinished
         from samplecomp.core.schema import to_document
         from samplecomp.report.console import plain, print_json, showing_progress
         from samplecomp.report.result import print_result
@@ -104,6 +104,8 @@ def _run(
                 result = with_fewer_samples(result) if explain else result
         except Interrupted as stop:
             result, interrupted = stop.result, True
+        except Unfinished as error:
+            result, obstacle = error.result, error
 
     def show() -> None:
         if json:
@@ -116,6 +118,8 @@ def _run(
             # Ctrl-C may be meant to rescue the earlier file.
             path = unused_name(out, "interrupted") if interrupted and not in_place else out
             result, path = save_improvement(result, path, replaceable)
+    if obstacle:
+        raise obstacle
     if interrupted:
         saved = f", saved as {plain(path)}" if path else ""
         print(f"interrupted: this is the best found so far{saved}", file=sys.stderr)
