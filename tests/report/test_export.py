@@ -14,8 +14,8 @@ from samplecomp.core.evidence import Unchecked
 from samplecomp.report.export import export
 
 
-def rows(subject):
-    return list(csv.reader(io.StringIO(export(subject, format="csv"))))
+def rows(subject, **options):
+    return list(csv.reader(io.StringIO(export(subject, format="csv", **options))))
 
 
 def test_a_scheme_lists_each_message_with_its_predictor():
@@ -36,7 +36,7 @@ def test_results_say_what_each_end_rests_on():
         replace(solved, evidence=None, verified=False),
         samplecomp.solve(load(["a", "b", "c"]), Kind(labelled=False)),
     ]
-    assert [row[2:] for row in rows(iter(results))[1:]] == [
+    assert [row[2:] for row in rows(iter(results), verify=False)[1:]] == [
         ["2", "counting", "verified scheme"],
         ["at least 2", "counting", ""],
         ["2 (not certified)", "not certified", "verified scheme"],
