@@ -6,6 +6,7 @@ import numpy as np
 
 from samplecomp.checking.coverage import Spans, unserved_sample
 from samplecomp.checking.definitions import accepts, offered, on_whole_neighbourhood, require, votes
+from samplecomp.checking.triggers import check_triggers
 from samplecomp.core.concept_class import ConceptClass, first_occurrences
 from samplecomp.core.kind import CLASSICAL
 from samplecomp.core.question import Question
@@ -23,6 +24,10 @@ def verify_table(scheme: TableScheme) -> None:
     Question(concepts, scheme.kind).require_within(CLASSICAL, "the check of a table")
     _check_messages(scheme)
     _check_predictors(scheme)
+    if scheme.triggers is not None:
+        require(scheme.served is None, "a table has both triggers and served samples")
+        check_triggers(scheme, scheme.triggers)
+        return
     examples = offered(concepts)
     spans = _spans(scheme)
     if scheme.kind.stable:

@@ -40,6 +40,11 @@ class ExampleIndex:
         return len(self.points)
 
 
+def sorted_index(table: Array, n_labels: int) -> ExampleIndex:
+    """The index of the rows in sorted order. Like rows then share a word, so most words of a version space are 0."""
+    return ExampleIndex(table[np.lexsort(table.T)] if table.size else table, n_labels)
+
+
 def label_columns(table: Array, n_labels: int) -> list[Column]:
     """The same index point by point, with each version space as one Python integer."""
     index = ExampleIndex(table, n_labels)

@@ -23,7 +23,7 @@ MOST_SAVED_ROWS = 100_000
 
 
 class Row(NamedTuple):
-    """`serves` lists the maximal samples that use this message. Only stable schemes have it."""
+    """`serves` lists the maximal samples that use this message. Only stable schemes without triggers have it."""
 
     message: Message
     predicts: Predictor
@@ -37,6 +37,17 @@ class Served(NamedTuple):
     samples: Array
 
 
+class Triggers(NamedTuple):
+    """Sets of examples, in an order. A sample uses the row `rows[i]` of the first set i that lies inside it.
+
+    Set i has the label indices `labels[i]` at `points[i]`, which ascend. Both are padded with -1.
+    """
+
+    rows: Array
+    points: Array
+    labels: Array
+
+
 @dataclass(frozen=True, eq=False, repr=False)
 class TableScheme(Scheme):
     """One row per message, held as arrays. `rows` and `from_rows` give and take the readable form.
@@ -44,6 +55,9 @@ class TableScheme(Scheme):
     `kept_points[r]` lists row r's columns, padded with -1, and `kept_labels[r]` their indices in the class's labels
     (None when unlabelled). `predicts[r, x]` is an index into `values`, or -1 for `*`. `values` starts with the class's
     labels.
+
+    `triggers` say which row a sample uses, and let the checker do without a list of samples. A stable scheme needs
+    either those or `served`. Any other scheme may do with neither: a sample then uses the smallest row that serves it.
     """
 
     concepts: ConceptClass
@@ -54,6 +68,7 @@ class TableScheme(Scheme):
     predicts: Array
     values: tuple[Label, ...]
     served: Served | None = None
+    triggers: Triggers | None = None
 
     @staticmethod
     def from_rows(concepts: ConceptClass, kind: Kind, rows: Iterable[Row]) -> "TableScheme":
@@ -86,7 +101,7 @@ class TableScheme(Scheme):
                 served_samples.append(np.full(concepts.n_points, -1, np.int32))
                 served_samples[-1][points] = labels
         samples = np.array(served_samples, np.int32).reshape(len(served_rows), concepts.n_points)
-        served = Served(np.array(served_rows, np.int64), samples) if kind.stable else None
+        served = Served(np.array(served_rows, np.int64), samples) if served_rows and kind.stable else None
         bits = [row.message.bits for row in rows]
         labelled = kept_labels if kind.labelled else None
         return TableScheme(concepts, kind, kept_points, labelled, bits, predicts, tuple(values), served)
@@ -128,41 +143,42 @@ class TableScheme(Scheme):
 
     @cached_property
     def _candidates(self) -> Array:
-        """The rows, cheapest first. For a stable scheme, the positions of the served samples instead."""
-        rows = np.arange(len(self)) if self.served is None else self.served.rows
-        return np.lexsort((rows, self._costs[rows]))
+        """The rows in the order in which `encode` tries them: one for each trigger, served sample or row."""
+        if self.triggers is not None:
+            return self.triggers.rows
+        return np.argsort(self._costs, kind="stable") if self.served is None else self.served.rows
 
     @cached_property
     def _conditions(self) -> dict[tuple[int, Label | None], int]:
         return {}
 
-    def _allowing(self, x: int, label: Label | None) -> int:
-        """The bit set of the candidates that can serve a sample with this label at x, or without x for None."""
-        rows = self._candidates if self.served is None else self.served.rows[self._candidates]
+    def _allowing(self, x: int, label: Label | None) -> Array:
+        """Which candidates can serve a sample that has this label at x, or that lacks x if the label is None."""
+        rows, index = self._candidates, -1 if label is None else self.concepts.label_index[label]
+        if self.triggers is not None:
+            return np.asarray(((self.triggers.points != x) | (self.triggers.labels == index)).all(axis=1))
         keeps = self.kept_points[rows] == x
-        allows = ~keeps.any(axis=1)
-        if label is not None:
-            index = self.concepts.label_index[label]
+        if label is None:
+            return np.asarray(~keeps.any(axis=1))
+        if self.served is not None:
+            allows = self.served.samples[:, x] == index
+        else:
             question = Question(self.concepts, self.kind)
             near = question.labels_near(self.values)
             allows = question.is_right(self.predicts, near, np.array([x]), np.array([index]))[rows, 0]
-            if self.kept_labels is not None:
-                allows &= ~(keeps & (self.kept_labels[rows] != index)).any(axis=1)
-            if self.served is not None:
-                allows &= self.served.samples[self._candidates, x] == index
-        self._conditions[x, label] = pack(allows[None])[0]
-        return self._conditions[x, label]
+        if self.kept_labels is not None:
+            allows &= ~(keeps & (self.kept_labels[rows] != index)).any(axis=1)
+        return np.asarray(allows)
 
     def encode(self, sample: Sample) -> Message:
-        """The smallest message that serves `sample`; for a stable scheme, the only one."""
         labels, usable = dict(sample), (1 << len(self._candidates)) - 1
         for x in range(self.concepts.n_points):
-            condition = self._conditions.get((x, labels.get(x)))
-            usable &= self._allowing(x, labels.get(x)) if condition is None else condition
+            if (x, label := labels.get(x)) not in self._conditions:
+                self._conditions[x, label] = pack(self._allowing(x, label)[None])[0]
+            usable &= self._conditions[x, label]
         if not usable:
             raise VerificationError(f"the table has no message for the sample {list(sample)}")
-        first = self._candidates[lowest_bit(usable)]
-        return self.message(int(first if self.served is None else self.served.rows[first]))
+        return self.message(int(self._candidates[lowest_bit(usable)]))
 
     def decode(self, message: Message) -> Predictor:
         if message not in self._row_of:

@@ -7,9 +7,9 @@ import numpy as np
 
 from samplecomp.core.concept_class import first_occurrences
 from samplecomp.core.evidence import Clash, SampleRef
-from samplecomp.encodings.diagram import Diagram
 from samplecomp.encodings.problem import Problem
 from samplecomp.runtime.bits import Array
+from samplecomp.schemes.diagram import Diagram
 from samplecomp.solver.group import Group
 from samplecomp.solver.symmetry import automorphisms
 

@@ -7,10 +7,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from samplecomp.encodings.diagram import Diagram
 from samplecomp.encodings.problem import Problem
 from samplecomp.runtime.bits import Array, lowest_bit
 from samplecomp.runtime.jit import Kernel, hot
+from samplecomp.schemes.diagram import Diagram
 
 OPTIONAL, FIRST, LAST = 0, 1, 2
 _LOW = 0xFFFFFFFF

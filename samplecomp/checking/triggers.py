@@ -1,0 +1,79 @@
+"""The check of a table whose rows are chosen by triggers. It lists no samples, so it serves classes of any width.
+
+The triggers are sets of examples, in an order, and the last is empty. A sample S uses the row of the first trigger T
+inside it. The row keeps examples of T only, so S can form its message.
+
+Take any example e of S. Then T + e lies inside S, so it is a sample and holds no earlier trigger. The predictor is
+therefore right on every sample if, for each T, it is right on every such e.
+
+If each row keeps all of its trigger, the scheme is stable: every sample between T and S has the same first trigger.
+"""
+
+import numpy as np
+
+from samplecomp.checking.definitions import accepts, offered, on_whole_neighbourhood, require
+from samplecomp.checking.kernels.ranges import completions, extensions
+from samplecomp.core.example_index import ExampleIndex, slices, sorted_index
+from samplecomp.core.table import TableScheme, Triggers
+from samplecomp.runtime.bits import Array
+from samplecomp.runtime.bitsets import pack_words, unpack_words
+from samplecomp.runtime.errors import VerificationError
+
+_CELLS_PER_CHUNK = 1 << 20
+
+
+def check_triggers(scheme: TableScheme, triggers: Triggers) -> None:
+    concepts = scheme.concepts
+    index = sorted_index(offered(concepts), len(concepts.labels))
+    sets = _example_numbers(scheme, triggers, index)
+    _check_kept(scheme, triggers)
+    may_occur = extensions(index, sets) & ~completions(sets, len(index))
+    mistakes = may_occur & ~_right_examples(scheme, index)[triggers.rows]
+    for number in np.flatnonzero(mistakes.any(axis=1))[:1]:
+        missed = unpack_words(mistakes[number], len(index)).argmax()
+        sample = sorted({missed, *sets[number]} - {-1})
+        written = ", ".join(
+            f"({concepts.point_name(index.points[e])}, {concepts.labels[index.labels[e]]})" for e in sample
+        )
+        raise VerificationError(
+            f"row {triggers.rows[number]} is wrong on the sample {{{written}}}, which it is sent for"
+        )
+
+
+def _example_numbers(scheme: TableScheme, triggers: Triggers, index: ExampleIndex) -> Array:
+    rows, points, labels = triggers
+    require(rows.ndim == 1 and points.ndim == 2 and points.shape == labels.shape, "the triggers are incomplete")
+    require(len(rows) == len(points) > 0 and (points[-1] < 0).all(), "the last trigger must be empty")
+    require(((rows >= 0) & (rows < len(scheme))).all(), "a trigger belongs to no row")
+    used = points >= 0
+    known = (points < index.n_points) & (labels >= 0) & (labels < len(scheme.concepts.labels))
+    require((known | ~used).all(), "a trigger has a point or a label that the class does not have")
+    ascending = used[:, :-1] & (points[:, :-1] < points[:, 1:])
+    require((ascending | ~used[:, 1:]).all(), "a trigger repeats a point, or lists points out of order")
+    sets = np.full(points.shape, -1, np.int32)
+    sets[used] = index.number[points[used], labels[used]]
+    require((sets[used] >= 0).all(), "a trigger has an example that no concept offers")
+    return sets
+
+
+def _check_kept(scheme: TableScheme, triggers: Triggers) -> None:
+    rows, points, labels = triggers
+    for place in range(scheme.kept_points.shape[1]):
+        kept_point = scheme.kept_points[rows, place, None]
+        matches = points == kept_point
+        if scheme.kept_labels is not None:
+            matches &= labels == scheme.kept_labels[rows, place, None]
+        require((matches.any(axis=1) | (kept_point[:, 0] < 0)).all(), "a row keeps an example outside its trigger")
+    if scheme.kind.stable:
+        n_kept = (scheme.kept_points >= 0).sum(axis=1)[rows]
+        require((n_kept == (points >= 0).sum(axis=1)).all(), "a stable row must keep all of its trigger")
+
+
+def _right_examples(scheme: TableScheme, index: ExampleIndex) -> Array:
+    """For each row, the examples that its predictor is right on."""
+    right = accepts(scheme.concepts, scheme.kind, scheme.values)
+    chunks = []
+    for some in slices(len(scheme), _CELLS_PER_CHUNK // (len(index) + 1)):
+        said = on_whole_neighbourhood(scheme.concepts, scheme.predicts[some])[:, index.points]
+        chunks.append(pack_words(right[said, index.labels]))
+    return np.concatenate(chunks)
