@@ -14,7 +14,7 @@ from samplecomp.runtime.limits import checkpoint, require_memory
 
 MOST_CONCEPTS = 1 << 20
 MOST_POINTS = 1 << 16
-MOST_CELLS = 1 << 26
+MOST_CELLS = 1 << 27
 MOST_LABELS = 100_000
 
 

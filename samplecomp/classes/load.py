@@ -4,18 +4,21 @@ import copy
 import itertools
 import os
 from collections.abc import Iterable, Mapping, Set
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
+from samplecomp.classes.arguments import split_arguments, unquoted
 from samplecomp.classes.building import MOST_CONCEPTS, from_array, from_sets, require_size
 from samplecomp.classes.concept_class import ConceptClass
 from samplecomp.classes.files.cells import Cells
 from samplecomp.classes.files.formats import read_class
 from samplecomp.classes.files.json_format import class_from_json
 from samplecomp.classes.files.reading import Reading, note
-from samplecomp.classes.files.tables import class_from_cells
-from samplecomp.classes.labels import to_label
+from samplecomp.classes.files.stated import over_stated_labels, without_gaps, without_ignored
+from samplecomp.classes.files.tables import class_from_cells, class_from_rows
+from samplecomp.classes.labels import UNDEFINED, Label, to_label
 from samplecomp.classes.spec import parse_class
 from samplecomp.runtime.errors import InputError
 
@@ -29,6 +32,8 @@ def load(
     missing: object = None,
     file_format: str | None = None,
     encoding: str = "utf-8-sig",
+    ignore: str | int | Iterable[str | int] | None = None,
+    labels: str | Iterable[object] | None = None,
 ) -> ConceptClass:
     """The class that `source` describes.
 
@@ -41,6 +46,9 @@ def load(
     lets the content decide, where it can. `missing` is the label that an empty or NaN cell stands for. `file_format`
     overrides a file's suffix.
 
+    `ignore` has the columns to leave out, by title or by number. `labels` lists the class's labels, and so takes a
+    table as it stands, even if a column has labels of its own; "all" does that without a list.
+
     >>> load("product(warmuth, cube:2)")
     <ConceptClass product(warmuth, cube:2): 7 points, 40 concepts, 2 labels>
     >>> load("intervals:4", name="Intervals")
@@ -48,16 +56,27 @@ def load(
     >>> load([{"a"}, {"a", "b"}]).rows()
     [(1, 0), (1, 1)]
     """
-    reading = Reading(header, names, None if missing is None else to_label(missing), file_format, encoding)
+    columns = [ignore] if isinstance(ignore, str | int) else [] if ignore is None else ignore
+    gap = None if missing is None else to_label(missing)
+    reading = Reading(header, names, gap, file_format, encoding, tuple(map(str, columns)), _label_set(labels))
     if isinstance(source, ConceptClass):
-        if not name:
+        if not (name or reading.ignore or reading.labels):
             return source
-        concepts = copy.copy(source)
+        concepts = without_ignored(copy.copy(source), reading)
     else:
         concepts = _from_source(source, reading)
-        _note_rounding(concepts)
+        if not reading.labels:
+            _note_rounding(concepts)
+    if absent := [column for column in reading.ignore if column not in reading.ignored]:
+        raise InputError(f"--ignore {absent[0]:.60}: no table in {concepts.name:.80} has this column")
+    concepts = over_stated_labels(concepts, reading)
     concepts.name = str(name or concepts.name).encode(errors="replace").decode()  # A path need not be UTF-8.
     return concepts
+
+
+def _label_set(labels: str | Iterable[object] | None) -> frozenset[Label]:
+    listed = map(unquoted, split_arguments(labels)) if isinstance(labels, str) else () if labels is None else labels
+    return frozenset(map(to_label, listed)) - {UNDEFINED}
 
 
 def _note_rounding(concepts: ConceptClass) -> None:
@@ -78,19 +97,19 @@ def _from_source(source: Any, reading: Reading) -> ConceptClass:
     if isinstance(source, os.PathLike):
         return read_class(os.fspath(source), reading)
     if isinstance(source, Mapping):
-        return class_from_json(source)
+        return class_from_json(source, None, reading)
     if hasattr(source, "columns") and hasattr(source, "astype"):
         return _from_frame(source, reading)
     stated = reading.header or reading.names
     if isinstance(source, np.ndarray) and source.ndim == 2 and source.dtype != object and not stated:
-        return from_array(source, "class", reading.missing)
+        return without_gaps(without_ignored(from_array(source, "class", reading.missing), reading), reading)
     return _from_rows(source, reading)
 
 
 def _from_frame(frame: Any, reading: Reading) -> ConceptClass:
     require_size(len(frame), len(frame.columns), "the DataFrame")
     rows = [frame.columns, *frame.astype(str).to_numpy(dtype=object).tolist()]
-    return class_from_cells(Cells.of("class", rows), Reading(True, reading.names, reading.missing))
+    return class_from_cells(Cells.of("class", rows), replace(reading, header=True))
 
 
 def _from_rows(source: Any, reading: Reading) -> ConceptClass:
@@ -100,10 +119,9 @@ def _from_rows(source: Any, reading: Reading) -> ConceptClass:
         raise InputError(f"cannot make a class from {source!r:.60}") from None
     require_size(len(rows), 0, "the class")
     if rows and all(isinstance(row, Set) for row in rows):
-        return from_sets(rows)
+        return without_ignored(from_sets(rows), reading)
     if not rows or any(isinstance(row, Set | Mapping) or not isinstance(row, Iterable) for row in rows):
         raise InputError("a class needs one or more concepts, all of them rows of labels or all of them sets")
     if reading.header or reading.names or reading.missing is not None:
-        stated = Reading(bool(reading.header), bool(reading.names), reading.missing)
-        return class_from_cells(Cells.of("class", rows), stated)
-    return ConceptClass.from_rows(rows)
+        return class_from_rows(rows, "class", reading)
+    return without_gaps(without_ignored(ConceptClass.from_rows(rows), reading), reading)

@@ -30,10 +30,17 @@ ClassName = Annotated[
 ]
 Header = Annotated[bool | None, _reading_option("--header/--no-header", help="The first row is a header, or is data.")]
 Names = Annotated[bool | None, _reading_option("--names/--no-names", help="The first column is names, or is data.")]
-Missing = Annotated[str | None, _reading_option(metavar="LABEL", help="What an empty or NaN cell means: '*', 0...")]
+Missing = Annotated[str | None, _reading_option(metavar="LABEL", help="What an empty, NA or ? cell means: '*', 0...")]
 FileFormat = Annotated[
     str | None,
-    _reading_option("--input-format", metavar="NAME", help="table, json, npy, cxt, sets or uai, whatever the suffix."),
+    _reading_option("--input-format", metavar="NAME", help="table, xlsx, json, npy, cxt, sets, hgr or uai."),
+]
+Ignore = Annotated[
+    list[str] | None,
+    _reading_option(metavar="COLUMN", help="Leave out a column, by title or number; repeatable."),
+]
+Labels = Annotated[
+    str | None, _reading_option(metavar="A,B,...", help="The labels, or all: takes the table as it stands.")
 ]
 Encoding = Annotated[str, _reading_option(metavar="NAME", help="The text encoding, if it is not UTF-8.")]
 
@@ -59,6 +66,8 @@ def _source(
     missing: Missing = None,
     file_format: FileFormat = None,
     encoding: Encoding = "utf-8-sig",
+    ignore: Ignore = None,
+    labels: Labels = None,
 ) -> Source:
     def source() -> "ConceptClass":
         from samplecomp.classes.load import load
@@ -72,6 +81,8 @@ def _source(
                 missing=missing,
                 file_format=file_format,
                 encoding=encoding,
+                ignore=ignore,
+                labels=labels,
             )
 
     return source

@@ -16,7 +16,7 @@ from samplecomp.report.phrases import class_summary
 
 _ARGUMENTS = {
     "POINTS": "(0,0),(1,2),(1/2,3); a grid such as 3x4; N[,dimension=D][,seed=S] random points; or a file",
-    "GRAPH": f"{', '.join(GRAPH_NAMES)}; g6=STRING; or a graph6 or edge-list file",
+    "GRAPH": f"{', '.join(GRAPH_NAMES)}; g6=STRING; or a file: edge list, graph6, sparse6, GraphML, .mtx or .gr",
 }
 
 

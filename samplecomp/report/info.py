@@ -1,6 +1,6 @@
 """The terminal view of `samplecomp info`."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 from samplecomp.report.console import print_lines
@@ -25,9 +25,9 @@ _ANSWERS = {True: "yes", False: "no", None: "unknown"}
 _MOST_LISTED = 40
 
 
-def print_info(document: dict[str, Any]) -> None:
-    """Show a document of `samplecomp.info`."""
-    counts = document["points"], document["concepts"], document["labels"]
+def print_info(document: dict[str, Any], labels: Sequence[object]) -> None:
+    """Show a document of `samplecomp.info`, for a class with these labels."""
+    counts = document["points"], document["concepts"], labels
     print_lines(
         summary(document["name"], *counts, partial=document["partial"], robust=document["robust"]), style="bold"
     )

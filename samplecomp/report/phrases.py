@@ -6,6 +6,7 @@ from samplecomp.classes.concept_class import ConceptClass
 from samplecomp.schemes.scheme import Message
 
 _MOST_NAME_CHARACTERS = 40
+_MOST_LISTED_LABELS = 8
 
 
 def counted(count: int, noun: str) -> str:
@@ -49,14 +50,23 @@ def labellings(concepts: ConceptClass, rows: Iterable[Iterable[object]]) -> list
     return [gap.join(map(str, row)) for row in rows]
 
 
-def summary(name: str, points: int, concepts: int | None, labels: int, *, partial: bool, robust: bool) -> str:
+def summary(
+    name: str, points: int, concepts: int | None, labels: Sequence[object], *, partial: bool, robust: bool
+) -> str:
     listed = "concepts not listed" if concepts is None else counted(concepts, "concept")
-    facts = [counted(points, "point"), listed, counted(labels, "label"), *["partial"] * partial, *["robust"] * robust]
+    which = f" ({', '.join(shortened(label, 15) for label in labels)})" * (len(labels) <= _MOST_LISTED_LABELS)
+    facts = [
+        counted(points, "point"),
+        listed,
+        counted(len(labels), "label") + which,
+        *["partial"] * partial,
+        *["robust"] * robust,
+    ]
     return f"{name}: {', '.join(facts)}"
 
 
 def class_summary(concepts: ConceptClass) -> str:
-    count, labels = concepts.n_concepts if concepts.listable else None, len(concepts.labels)
+    count, labels = concepts.n_concepts if concepts.listable else None, concepts.labels
     return summary(
         concepts.name, concepts.n_points, count, labels, partial=concepts.is_partial, robust=concepts.is_robust
     )

@@ -117,9 +117,8 @@ def test_an_edge_that_could_be_data_needs_its_option(file, text, option):
     assert load(file(text), **{"names": False, option: True}).table.size < as_data.table.size
 
 
-def test_a_first_row_that_is_probably_data_is_kept_with_a_note(file):
-    with pytest.warns(ReadingNote, match="--header"):
-        assert load(file("0,1\n1,1\n1,0\n")).n_concepts == 3
+def test_a_first_row_within_the_labels_is_data(file):
+    assert load(file("0,1\n1,1\n1,0\n")).n_concepts == 3
 
 
 def test_empty_cells_mean_what_the_user_says(file):
@@ -203,7 +202,7 @@ def test_graph_and_point_files(file, tmp_path):
         write(graph, path)
         assert load(f"balls:{path},1").rows() == expected
     assert load("balls:" + str(file("ann bob\nbob cy\ndee\n"))).point_names == ("ann", "bob", "cy", "dee")
-    for text, message in [("0 1 2.5\n", "weight"), ("dee\nann bob\nann cy\n", "title or a vertex")]:
+    for text, message in [("0 1 2.5\n1 2\n", "weight"), ("dee\nann bob\nann cy\n", "title or a vertex")]:
         with pytest.raises(InputError, match=message):
             load(f"balls:{file(text)}")
     named = load("halfplanes:" + str(file("name;x;y\nA;0;0\nB;0,5;1\nC;1;2\n")))
@@ -303,13 +302,14 @@ def test_stated_options_reach_every_format(file, tmp_path):
     np.save(tmp_path / "class.npy", np.array([[9, *row] for row in ROWS]))
     assert load(tmp_path / "class.npy", names=True).rows() == ROWS
     assert load(file("\ufeffa,b,c\n0,1,1\n"), encoding="utf-8").point_names == NAMES
+    assert load(file("[[7, 8], [0, 1]]"), header=True).point_names == ("7", "8")
     with pytest.warns(ReadingNote, match="no effect"):
-        load(file('[["a", "b"], [0, 1]]'), header=True)
+        load(file('{"concepts": [[0, 1]]}'), header=True)
 
 
 def test_likely_misreadings_get_a_note(file):
     with pytest.warns(ReadingNote, match="empty set"):
-        load(file("1 2\n\n2 3\n", "system.sets"))
+        load(file("1 2\n2 3\n\n", "system.sets"))
     with pytest.warns(ReadingNote, match="0.3 and 0.30000000000000004"):
         load(np.array([[0.1 + 0.2, 0.3]]))
     with pytest.warns(ReadingNote, match="column number"):

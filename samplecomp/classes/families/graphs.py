@@ -1,44 +1,74 @@
 """Classes whose points are the vertices of a graph, in the graph's own order."""
 
+import itertools
+import math
+from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
 
-from samplecomp.classes.building import own_names, require_size, sorted_rows, whole
+from samplecomp.classes.building import MOST_CELLS, own_names, require_size, sorted_rows, whole
 from samplecomp.classes.concept_class import ConceptClass
 from samplecomp.runtime.bits import Array
 from samplecomp.runtime.errors import InputError, TooLargeError
 from samplecomp.runtime.limits import checkpoint
 
-MOST_VERTICES = 2000
+MOST_VERTICES = math.isqrt(MOST_CELLS)
+MOST_EDGES = 1_000_000
+_NO_PATH = np.iinfo(np.int16).max
+_BLOCK = 128
 
 
 def balls(graph: Any, radius: int | None = None) -> ConceptClass:
     """The balls of a networkx graph: of one radius, or of every radius from 0. Each edge has length 1."""
-    hops = distances(graph)
     if radius is not None:
-        return _on_vertices(graph, hops <= min(whole(radius, "the radius"), len(hops)), "balls")
-    reach = np.where(np.isfinite(hops), hops, 0).max(axis=1).astype(int)
-    require_size(int((reach + 1).sum()), len(hops), "the list of balls")
-    table = np.vstack([row <= np.arange(far + 1)[:, None] for row, far in zip(hops, reach, strict=True)])
-    return _on_vertices(graph, table, "balls")
+        radius = min(whole(radius, "the radius"), _order(graph))
+        return _on_vertices(graph, np.vstack([hops <= radius for hops in _distance_blocks(graph, radius)]), "balls")
+    tables, count = [], 0
+    for hops in itertools.chain.from_iterable(_distance_blocks(graph)):
+        radii = np.arange(hops[hops < _NO_PATH].max() + 1)
+        count += len(radii)
+        require_size(count, len(hops), "the list of balls of every radius")
+        tables.append(hops <= radii[:, None])
+    return _on_vertices(graph, np.vstack(tables), "balls")
 
 
 def neighbourhoods(graph: Any, *, closed: bool = True) -> ConceptClass:
     """Each vertex's neighbours, and the vertex itself if `closed`. In a directed graph, its successors."""
-    table = _adjacency(graph)
-    return _on_vertices(graph, table | np.eye(len(table), dtype=bool) if closed else table, "neighbourhoods")
+    import networkx
+
+    require_size(_order(graph), len(graph), "the list of neighbourhoods")
+    table = networkx.to_numpy_array(graph, weight=None, dtype=bool, nonedge=False, multigraph_weight=max)
+    if closed:
+        np.fill_diagonal(table, True)
+    return _on_vertices(graph, table, "neighbourhoods")
 
 
 def distances(graph: Any) -> Array:
-    """The number of edges from each vertex to each other: infinite where there is no path."""
+    """The number of edges from each vertex to each other. Where there is no path, it is past every radius."""
+    return np.vstack(list(_distance_blocks(graph)))
+
+
+def _distance_blocks(graph: Any, limit: float = math.inf) -> Iterator[Array]:
+    """The rows of `distances`, a few at a time to save memory. Paths longer than `limit` need not be found."""
     import networkx
 
-    if _order(graph) > 100:  # Only then is scipy worth its import.
-        from scipy.sparse.csgraph import shortest_path
+    if _order(graph) <= 100:  # Only a larger graph is worth the import of scipy.
+        yield np.minimum(networkx.floyd_warshall_numpy(graph, weight=None), _NO_PATH).astype(np.int16)
+        return
+    from scipy.sparse.csgraph import dijkstra
 
-        return np.asarray(shortest_path(networkx.to_scipy_sparse_array(graph, weight=None), unweighted=True))
-    return np.asarray(networkx.floyd_warshall_numpy(graph, weight=None))
+    require_size(len(graph), len(graph), "the table of distances")
+    edges = networkx.to_scipy_sparse_array(graph, weight=None, dtype=float)
+    for start in range(0, len(graph), _BLOCK):
+        checkpoint()
+        sources = range(start, min(start + _BLOCK, len(graph)))
+        yield np.minimum(dijkstra(edges, indices=sources, unweighted=True, limit=limit), _NO_PATH).astype(np.int16)
+
+
+def require_few_edges(count: int) -> None:
+    if count > MOST_EDGES:
+        raise TooLargeError(f"a graph may have at most {MOST_EDGES:,} edges")
 
 
 def require_few_vertices(n: int) -> None:
@@ -54,13 +84,6 @@ def _order(graph: Any) -> int:
     require_few_vertices(len(graph))
     checkpoint()
     return len(graph)
-
-
-def _adjacency(graph: Any) -> Array:
-    import networkx
-
-    _order(graph)
-    return np.asarray(networkx.to_numpy_array(graph, weight=None) > 0)
 
 
 def _on_vertices(graph: Any, table: Array, name: str) -> ConceptClass:

@@ -54,6 +54,11 @@ class Cells:
     def right_of(self, count: int) -> "Cells":
         return replace(self, rows=[row[count:] for row in self.rows]) if count else self
 
+    def only(self, columns: list[int]) -> "Cells":
+        if len(columns) == len(self.rows[0]):
+            return self
+        return replace(self, rows=[[row[x] for x in columns] for row in self.rows])
+
     def without_index(self) -> "Cells":
         """Without the index column that pandas writes under an empty corner cell."""
         indexed = len(self.rows[0]) > 2 and not self.rows[0][0]

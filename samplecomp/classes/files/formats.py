@@ -10,23 +10,35 @@ import numpy as np
 
 from samplecomp.classes.building import from_array
 from samplecomp.classes.concept_class import ConceptClass
+from samplecomp.classes.files.cell_labels import is_word
 from samplecomp.classes.files.cells import Cells
 from samplecomp.classes.files.contexts import parse_context
-from samplecomp.classes.files.graphs import GRAPH_SUFFIXES
-from samplecomp.classes.files.json_format import parse_json
-from samplecomp.classes.files.reading import Reading, note, read_bytes, read_text, require_few_cells
+from samplecomp.classes.files.graphs import GRAPH_SUFFIXES, graph_format_by_opening
+from samplecomp.classes.files.json_format import decode_json, parse_json
+from samplecomp.classes.files.pace import parse_hypergraph, problem_line
+from samplecomp.classes.files.reading import (
+    Reading,
+    note,
+    read_bytes,
+    read_text,
+    require_few_cells,
+    require_readable_suffix,
+)
 from samplecomp.classes.files.set_systems import parse_sets
-from samplecomp.classes.files.tables import class_from_cells, parse_table
+from samplecomp.classes.files.sheets import read_sheet
+from samplecomp.classes.files.stated import without_gaps, without_ignored
+from samplecomp.classes.files.tables import class_from_cells, class_from_rows, parse_table
+from samplecomp.classes.files.writing import saved_class
 from samplecomp.runtime.errors import InputError
 from samplecomp.runtime.files import mark_input
 
-FORMATS = ("table", "json", "npy", "cxt", "sets", "uai")
-_SPREADSHEET_SUFFIXES = (".xlsx", ".xls", ".ods", ".numbers")
+FORMATS = ("table", "xlsx", "json", "npy", "cxt", "sets", "hgr", "uai")
 _OPENINGS = {
     "json": re.compile(r'\s*(\{\s*"[^"\n]*"\s*:|\[\s*[\["])'),
     "cxt": re.compile(r"B *\n.*\n *[0-9]+ *\n *[0-9]+ *\n"),
     "sets": re.compile(r"^ *(frozenset\()?\{", re.MULTILINE),
 }
+_MARKUP = re.compile(r"\s*<[?!]?[A-Za-z][^>]*>\s*<|(%.*\n|\s)*+@relation", re.IGNORECASE)
 
 
 def read_class(path: str, reading: Reading) -> ConceptClass:
@@ -35,31 +47,63 @@ def read_class(path: str, reading: Reading) -> ConceptClass:
     chosen = reading.file_format or (suffix[1:] if suffix[1:] in FORMATS else None)
     if chosen and chosen not in FORMATS:
         raise InputError(f"there is no format {chosen!r:.60}; the formats are {', '.join(FORMATS)}")
-    if not chosen and suffix in GRAPH_SUFFIXES:
-        raise InputError(f"{path} holds a graph, not a class; write balls:{path} or neighbourhoods:{path}")
-    if not chosen and suffix in _SPREADSHEET_SUFFIXES:
-        raise InputError(f"{path} is a spreadsheet; save the sheet as CSV")
+    if not chosen:
+        require_readable_suffix(path)
     if chosen == "uai":
         from samplecomp.classes.graphical import read_uai
 
         mark_input(path)
-        return read_uai(path)
+        return without_ignored(read_uai(path), reading)
     if chosen == "npy":
         return _read_npy(path, reading)
+    if chosen == "xlsx":
+        return class_from_cells(read_sheet(path).without_title(), reading)
     text = read_text(path, reading)
-    chosen = chosen or _by_opening(text)
+    if not chosen and (suffix in GRAPH_SUFFIXES or graph_format_by_opening(text)):
+        raise InputError(f"{path} holds a graph, not a class; write balls:{path} or neighbourhoods:{path}")
+    chosen = chosen or _by_opening(text, path)
     if chosen == "table":
-        return parse_table(text, path, reading)
+        return _read_table(text, path, reading)
+    if chosen == "json" and (cells := _json_table(text, path, reading)):
+        return class_from_cells(cells, reading)
     if reading.header or reading.names:
         note(f"{path} is read as {chosen}, where --header and --names have no effect")
-    return {"json": parse_json, "cxt": parse_context, "sets": parse_sets}[chosen](text, path)
+    if chosen == "json":
+        return parse_json(text, path, reading)
+    if chosen == "sets":
+        return without_ignored(parse_sets(text, path, reading), reading)
+    return without_ignored({"cxt": parse_context, "hgr": parse_hypergraph}[chosen](text, path), reading)
 
 
-def _by_opening(text: str) -> str:
+def _by_opening(text: str, path: str) -> str:
+    if _MARKUP.match(text):
+        raise InputError(f"{path} is in a format that samplecomp does not read; save it as CSV")
+    if problem_line(text):
+        return "hgr"
     for name in ("json", "cxt"):
         if _OPENINGS[name].match(text):
             return name
     return "sets" if _OPENINGS["sets"].search(text, 0, 10_000) else "table"
+
+
+def _read_table(text: str, path: str, reading: Reading) -> ConceptClass:
+    try:
+        return parse_table(text, path, reading)
+    except InputError:
+        stated = reading.labels or reading.ignore or False in (reading.header, reading.names)
+        if stated or (saved := saved_class(text, path)) is None:
+            raise
+        return saved if reading.missing is None else without_gaps(saved, reading)
+
+
+def _json_table(text: str, path: str, reading: Reading) -> Cells | None:
+    """A bare list of rows is a table if the user says that it has names, or if only its first row has text."""
+    rows = decode_json(text, path) if re.match(r"\s*\[\s*\[", text) else None
+    if not isinstance(rows, list) or not all(isinstance(row, list) for row in rows):
+        return None
+    is_text = [{isinstance(cell, str) for cell in row} for row in rows[:2]]
+    has_header = is_text == [{True}, {False}] and all(map(is_word, rows[0]))
+    return Cells.of(path, rows) if reading.header or reading.names or has_header else None
 
 
 def _read_npy(path: str, reading: Reading) -> ConceptClass:
@@ -76,6 +120,5 @@ def _read_npy(path: str, reading: Reading) -> ConceptClass:
         raise InputError(f"{path} is not a readable .npy file: {error!s:.120}") from None
     if array.ndim == 2 and (reading.header or reading.names):
         require_few_cells(path, len(array), array.size)
-        stated = Reading(bool(reading.header), bool(reading.names), reading.missing)
-        return class_from_cells(Cells.of(path, array), stated)
-    return from_array(array, path, reading.missing)
+        return class_from_rows(array, path, reading)
+    return without_gaps(without_ignored(from_array(array, path, reading.missing), reading), reading)

@@ -1,19 +1,27 @@
-"""Graphs by name, in graph6, or from an edge list."""
+"""Graphs by name, or from a file."""
 
+import io
 import re
 from pathlib import Path
 from typing import Any
 
-from samplecomp.classes.building import capped_power, in_order
-from samplecomp.classes.families.graphs import require_few_vertices
-from samplecomp.classes.files.cell_labels import is_word
-from samplecomp.classes.files.cells import Cells, content_lines, split_cells
-from samplecomp.classes.files.reading import Reading, is_file, read_text
-from samplecomp.classes.labels import to_label
+from samplecomp.classes.building import capped_power
+from samplecomp.classes.families.graphs import require_few_edges, require_few_vertices
+from samplecomp.classes.files.cells import content_lines
+from samplecomp.classes.files.edge_lists import from_edges, parse_edge_list
+from samplecomp.classes.files.pace import HYPERGRAPH_PROBLEMS, problem_line, read_edges
+from samplecomp.classes.files.reading import Reading, is_file, read_text, require_readable_suffix
+from samplecomp.classes.files.sheets import read_sheet
 from samplecomp.runtime.errors import InputError, TooLargeError
 
-GRAPH_SUFFIXES = (".g6", ".graph6", ".edges", ".edgelist")
-_MOST_EDGES = 200_000
+_CODE_SUFFIXES = (".g6", ".graph6", ".s6", ".sparse6")
+GRAPH_SUFFIXES = (*_CODE_SUFFIXES, ".edges", ".edgelist", ".graphml", ".mtx", ".gr")
+_OPENINGS = {
+    ".mtx": re.compile(r"\s*%%?MatrixMarket", re.IGNORECASE),
+    ".graphml": re.compile(r"\s*(<[?!][^>]*>\s*)*<graphml"),
+    ".g6": re.compile(r"\s*(>>(graph|sparse)6<<|:[?-~]+\s*\Z)"),
+    ".edges": re.compile(r"% *(sym|asym|bip) "),
+}
 _NAMED = {
     "petersen": "petersen_graph",
     "tetrahedron": "tetrahedral_graph",
@@ -29,8 +37,7 @@ _NAMED = {
 }
 _SIZED = ("path", "cycle", "complete", "star", "wheel", "hypercube")
 GRAPH_NAMES = (*_NAMED, *(f"{name}-N" for name in _SIZED), "grid-AxB", "bipartite-AxB")
-_GRAPH6 = re.compile(r"(?:>>graph6<<)?([?-~]+)")
-_ENDS = {"source", "target", "from", "to", "src", "dst", "start", "end", "node1", "node2", "vertex1", "vertex2"}
+_CODE = re.compile(r"(?:>>(?:graph|sparse)6<<)?(:?)([?-~]+)")
 
 
 def load_graph(source: str, reading: Reading | None = None) -> Any:
@@ -42,17 +49,17 @@ def load_graph(source: str, reading: Reading | None = None) -> Any:
     if is_file(source):
         return _read_graph(source, reading or Reading())
     if source.startswith("g6="):
-        return _from_graph6(source[3:], source)
+        return _from_code(source[3:], source)
     if sized := re.fullmatch(r"([a-z]+)-([0-9]{1,9})(?:x([0-9]{1,9}))?", source.lower()):
         name, n = sized[1], int(sized[2])
         if name in _SIZED and not sized[3]:
             require_few_vertices(capped_power(2, n) if name == "hypercube" else n)
-            _require_few_edges(n * (n - 1) // 2 if name == "complete" else 0)
+            require_few_edges(n * (n - 1) // 2 if name == "complete" else 0)
             return _numbered(getattr(networkx, f"{name}_graph")(n))
         if name in ("grid", "bipartite") and sized[3]:
             m = int(sized[3])
             require_few_vertices(max(n * m, n, m) if name == "grid" else n + m)
-            _require_few_edges(n * m)
+            require_few_edges(n * m)
             return _numbered((networkx.grid_2d_graph if name == "grid" else networkx.complete_bipartite_graph)(n, m))
     raise InputError(f"{source!r:.80} is no graph file, nor g6=STRING, nor one of {', '.join(GRAPH_NAMES)}")
 
@@ -63,79 +70,95 @@ def _numbered(graph: Any) -> Any:
     return networkx.convert_node_labels_to_integers(graph)
 
 
-def _require_few_edges(count: int) -> None:
-    if count > _MOST_EDGES:
-        raise TooLargeError(f"a graph may have at most {_MOST_EDGES:,} edges")
+def graph_format_by_opening(text: str) -> str | None:
+    if (problem := problem_line(text)) and problem[0] not in HYPERGRAPH_PROBLEMS:
+        return ".gr"
+    return next((suffix for suffix, opening in _OPENINGS.items() if opening.match(text)), None)
 
 
 def _read_graph(path: str, reading: Reading) -> Any:
+    require_readable_suffix(path)
+    suffix = Path(path).suffix.lower()
+    if suffix == ".xlsx":
+        return from_edges(read_sheet(path), reading)
     text = read_text(path, reading)
+    chosen = graph_format_by_opening(text) or suffix
+    if chosen in (".gr", ".hgr") or problem_line(text):
+        return _from_pace(text, path)
+    if chosen == ".graphml":
+        return _from_graphml(text, path)
+    if chosen == ".mtx":
+        return _from_matrix_market(text, path)
     lines = [line.strip() for _, line in content_lines(text)]
-    _require_few_edges(len(lines))
-    if Path(path).suffix.lower() in (".g6", ".graph6") or (lines and all(map(_GRAPH6.fullmatch, lines))):
+    if chosen in _CODE_SUFFIXES or (lines and all(map(_CODE.fullmatch, lines))):
         if len(lines) != 1:
-            raise InputError(f"{path} has {len(lines)} lines; a graph6 file must hold exactly one graph")
-        return _from_graph6(lines[0], path)
-    # networkx.write_edgelist ends each line with the edge's attributes.
-    return _from_edges(split_cells(re.sub(r" \{[^{}\n]*\}(?= *$)", "", text, flags=re.MULTILINE), path), reading)
+            raise InputError(f"{path} has {len(lines)} lines; a graph6 or sparse6 file must hold exactly one graph")
+        return _from_code(lines[0], path)
+    return parse_edge_list(text, path, reading)
 
 
-def _from_graph6(text: str, name: str) -> Any:
+def _from_code(text: str, name: str) -> Any:
+    """The graph in a graph6 string, or in a sparse6 string, which starts with a colon."""
     import networkx
+    from networkx.readwrite.graph6 import data_to_n
 
-    if not (code := _GRAPH6.fullmatch(text)):
-        raise InputError(f"{name:.80}: this is not graph6, which has only the characters ? to ~")
-    require_few_vertices(int((12 * len(code[1])) ** 0.5) - 1)
-    _require_few_edges(sum((character - 63).bit_count() for character in code[1][4:].encode()))
+    if not (code := _CODE.fullmatch(text)):
+        raise InputError(f"{name:.80}: this is not graph6 or sparse6, which have only the characters ? to ~")
+    sparse, data = code[1], code[2].encode()
     try:
-        return networkx.from_graph6_bytes(code[1].encode())
+        n_vertices = data_to_n([character - 63 for character in data[:8]])[0]
+        require_few_vertices(n_vertices)
+        if sparse:
+            require_few_edges(3 * len(data) // (n_vertices.bit_length() + 1))  # An edge takes two codes at most.
+            return networkx.Graph(networkx.from_sparse6_bytes(b":" + data))
+        require_few_edges(sum((character - 63).bit_count() for character in data[4:]))
+        return networkx.from_graph6_bytes(data)
     except (networkx.NetworkXError, IndexError):
         raise InputError(f"{name:.80}: this graph6 string has the wrong length for its number of vertices") from None
 
 
-def _from_edges(cells: Cells, reading: Reading) -> Any:
-    """Two vertices make an edge, and one alone is a vertex."""
+def _from_pace(text: str, path: str) -> Any:
     import networkx
 
-    cells = _without_title(cells).without_index()
-    if _has_header(cells, reading.header):
-        cells = cells.below(1)
-    for i, row in enumerate(cells.rows):
-        if len(row) > 2 or not row[0]:
-            raise InputError(f"{cells.place(i)}: expected the two ends of an edge, without a weight, or one vertex")
-    written = [cell for cell in cells.distinct if cell]
-    require_few_vertices(len(written))
-    numbers = {cell: label for cell in written if not is_word(cell) and type(label := to_label(cell)) is int}
-    if len(written) > len(numbers) > len(written) / 2:
-        stray = next(cell for cell in written if cell not in numbers)
-        raise InputError(f"{cells.place_of(stray)}: the vertices are whole numbers, except for {stray!r:.60}")
-    edges = [[str(numbers.get(cell, cell)) for cell in row if cell] for row in cells.rows]
-    graph = networkx.Graph()
-    graph.add_nodes_from(in_order({vertex for ends in edges for vertex in ends}))
-    graph.add_edges_from(ends for ends in edges if len(ends) == 2)
+    n_vertices, edges = read_edges(text, path, hypergraph=False)
+    require_few_vertices(n_vertices)
+    require_few_edges(len(edges))
+    graph = networkx.empty_graph(range(1, n_vertices + 1))
+    graph.add_edges_from(edges)
     return graph
 
 
-def _without_title(cells: Cells) -> Cells:
-    """Where vertices are words, a line of two words is an edge, and a single word could be a vertex."""
-    table = cells.without_title()
-    if not any(map(is_word, table.rows[-1])):
-        return table
-    titles = [" ".join(filter(None, row)).split() for row in cells.rows[: len(cells.rows) - len(table.rows)]]
-    if any(len(words) == 2 for words in titles):
-        return cells
-    if any(len(words) == 1 for words in titles):
-        raise InputError(f"{cells.place(0)} could be a title or a vertex; start a title with #, or list a vertex last")
-    return table
+def _from_graphml(text: str, path: str) -> Any:
+    import networkx
+
+    if len(re.findall(r"<(?:\w+:)?graph[\s>]", text)) > 1:  # networkx would leave out all but the first.
+        raise InputError(f"{path} has several graphs, or nested ones; a GraphML file must hold exactly one graph")
+    require_few_edges(text.count("<edge "))
+    try:
+        return networkx.parse_graphml(text)
+    except (networkx.NetworkXError, SyntaxError, ValueError, LookupError, TypeError, AttributeError) as error:
+        raise InputError(f"{path} is not readable GraphML: {error!s:.120}") from None
 
 
-def _has_header(cells: Cells, stated: bool | None) -> bool:
-    if stated is not None:
-        return stated
-    first = [cell for cell in cells.rows[0] if cell]
-    others = {cell for row in cells.rows[1:] for cell in row if cell}
-    if not others or not others.isdisjoint(first) or not all(map(is_word, first)):
-        return False
-    if not any(map(is_word, others)) or _ENDS.issuperset(re.sub(r"[ _]", "", cell.lower()) for cell in first):
-        return True
-    raise InputError(f"{cells.place(0)} could be a header or an edge; pass --header or --no-header")
+def _from_matrix_market(text: str, path: str) -> Any:
+    """Each entry other than 0 is an edge from its row to its column, both counted from 1."""
+    import networkx
+    import scipy.io
+    import scipy.sparse
+
+    content = text.strip().encode() + b"\n"
+    try:
+        n_rows, n_columns, entries, layout, _, _ = scipy.io.mminfo(io.BytesIO(content))
+        if n_rows != n_columns or not n_rows:
+            raise ValueError(f"it has {n_rows} rows and {n_columns} columns")
+        require_few_vertices(n_rows)
+        require_few_edges(entries // 2 if layout == "coordinate" else entries // 16)
+        linked = scipy.sparse.csr_array(scipy.io.mmread(io.BytesIO(content))) != 0
+    except TooLargeError:
+        raise
+    except (ValueError, OverflowError, RuntimeError) as error:
+        raise InputError(f"{path} is no square Matrix Market matrix: {error!s:.120}") from None
+    require_few_edges(linked.nnz // 2)
+    graph = networkx.empty_graph(range(1, n_rows + 1), networkx.DiGraph if (linked != linked.T).nnz else networkx.Graph)
+    graph.add_edges_from(zip(*((ends + 1).tolist() for ends in linked.nonzero()), strict=True))
+    return graph

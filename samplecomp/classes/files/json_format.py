@@ -9,10 +9,12 @@ import numpy as np
 
 from samplecomp.classes.building import require_size, table_over
 from samplecomp.classes.concept_class import ConceptClass
-from samplecomp.classes.files.reading import require_few_cells
+from samplecomp.classes.files.reading import Reading, require_few_cells
+from samplecomp.classes.files.stated import without_gaps, without_ignored
 from samplecomp.classes.labels import UNDEFINED, label_order, label_to_json, to_label
 from samplecomp.classes.perturbations import MOST_PERTURBATIONS
 from samplecomp.runtime.errors import InputError, TooLargeError
+from samplecomp.runtime.json_text import refuse_duplicate_keys
 from samplecomp.runtime.limits import require_memory
 
 FORMAT = 1
@@ -43,7 +45,7 @@ def class_to_json(concepts: ConceptClass) -> dict[str, Any]:
     return document
 
 
-def class_from_json(document: object, name: str | None = None) -> ConceptClass:
+def class_from_json(document: object, name: str | None = None, reading: Reading | None = None) -> ConceptClass:
     """The class in a decoded JSON document. `name` replaces the document's own.
 
     >>> class_from_json({"concepts": [[0, "1/2"], [0, "*"]], "labels": [0, "1/2", 1]}).labels
@@ -65,9 +67,12 @@ def class_from_json(document: object, name: str | None = None) -> ConceptClass:
     plain = ConceptClass.from_rows(given.concepts, name=name)
     labels = plain.labels if given.labels is None else sorted(set(map(to_label, given.labels)), key=label_order)
     names = None if given.points is None else [str(point) for point in given.points]
-    return ConceptClass(
+    concepts = ConceptClass(
         table_over(plain, labels), labels, point_names=names, perturbations=given.perturbations, name=name
     )
+    reading = reading or Reading()
+    concepts = without_ignored(concepts, reading)
+    return without_gaps(concepts, reading) if given.labels is None else concepts
 
 
 def _check_labels(given: _Document, name: str) -> None:
@@ -99,18 +104,19 @@ def decode_json(text: str, name: str, *, is_result: bool = False) -> object:
     else:
         require_few_cells(name, containers, items)
     try:
+        refuse_duplicate_keys(text)
         return msgspec.json.Decoder(float_hook=cache(Decimal)).decode(text)
     except RecursionError:
         raise TooLargeError(f"{name}: the JSON is nested too deeply") from None
-    except (msgspec.DecodeError, ArithmeticError) as error:
+    except (msgspec.DecodeError, ArithmeticError, InputError) as error:
         raise InputError(f"{name}: {error!s:.200}") from None
 
 
-def parse_json(text: str, name: str) -> ConceptClass:
+def parse_json(text: str, name: str, reading: Reading | None = None) -> ConceptClass:
     """The class in a JSON file: a class document, a bare list of rows, or a saved result."""
     document = decode_json(text, name)
     if isinstance(document, list):
         document = {"concepts": document}
     elif isinstance(document, dict) and "concepts" not in document:
         document = document.get("class", document)
-    return class_from_json(document, name)
+    return class_from_json(document, name, reading)

@@ -1,80 +1,105 @@
-"""Whether a table's first row names its points, and its first column its concepts.
-
-Both are the same question about an edge of the table, and it has four answers: names, data, data with a note, or a
-refusal that names the option.
-"""
+"""Taking off what is stated, or plain, to be no data: ignored columns, a header, and a column of names."""
 
 import itertools
-import re
-from collections.abc import Collection
-from dataclasses import replace
-from enum import Enum, auto
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 
-from samplecomp.classes.files.cell_labels import has_numbers, is_slip, is_word
+from samplecomp.classes.files.cell_labels import GAPS, YES_OR_NO, is_word
 from samplecomp.classes.files.cells import Cells
-from samplecomp.classes.files.reading import Reading, note
+from samplecomp.classes.files.reading import Reading
 from samplecomp.runtime.errors import InputError
 
-_CORNERS = {"concept", "concepts", "hypothesis", "name", "names", "id", "index", "row", "object", "unnamed: 0"}
-_NUMBERING = {"#", "no.", "nr", "nr."}
-_TWO_WAY_WORDS = [{"yes", "no"}, {"y", "n"}, {"t", "f"}, {"+"}, {"pos", "neg"}, {"positive", "negative"}]
-_TOTALS = {"total", "totals", "sum", "grand total", "mean", "average"}
+ID_TITLES = {"concept", "concepts", "hypothesis", "name", "names", "id", "index", "row", "object", "unnamed: 0"}
+ID_TITLES |= {"#", "no.", "nr", "nr."}
+_PLAIN_REPEATS = 5
 
 
-class _Edge(Enum):
-    NAMES = auto()
-    DATA = auto()
-    LIKELY_DATA = auto()
-    UNCLEAR = auto()
+@dataclass(frozen=True)
+class Table:
+    body: Cells
+    header: list[str] | None
+    row_names: list[str] | None
+    columns: list[int]
+    """Where each column of the body stands in the file."""
 
 
-def find_layout(
-    cells: Cells, reading: Reading, *, coordinates: bool = False
-) -> tuple[Cells, list[str] | None, list[str] | None]:
-    """The body of the table, the names of its columns, and the names of its rows.
-
-    With `coordinates`, a first row of numbers is always data.
-    """
+def find_layout(cells: Cells, reading: Reading) -> Table:
     header, names = reading.header, reading.names
     cells = _without_repeated_header(cells)
-    first, rest = cells.rows[0], cells.rows[1:]
-    if header is not False and names is not False and _lacks_corner(first, rest):
-        first = ["", *first]
-        cells = replace(cells, rows=[first, *rest])
+    if header is not False and names is not False and _lacks_corner(cells.rows):
+        cells, header, names = replace(cells, rows=[["", *cells.rows[0]], *cells.rows[1:]]), True, True
     _require_rectangle(cells)
-    left, inner = [row[0] for row in rest], set(itertools.chain.from_iterable(row[1:] for row in rest))
-    if rest and len(first) > 1 and header is not False and _has_corner(first, left, inner):
-        header, names = True, names is not False
+    if header is None and (_has_corner(cells.rows) or any(is_word(c) and c in cells.rows[0] for c in reading.ignore)):
+        header = True
+    columns = reading.kept_columns(len(cells.rows[0]), cells.rows[0] if header else ())
+    cells = cells.only(columns)
+    if not columns:
+        raise InputError(f"{cells.name} has no column besides those in --ignore")
+    if names is not False and header is not False and _has_corner(cells.rows):
+        header, names = True, True
+    elif names and columns[0]:  # The column of names is among the ignored ones.
+        names = None
     if header is None:
-        has_names = names or (names is None and len(first) > 1 and _judge(left, inner) is _Edge.NAMES)
-        verdict = _judge(first[1:], inner) if has_names else _judge(first, inner.union(left))
-        if first in rest and verdict is _Edge.LIKELY_DATA:
-            verdict = _Edge.DATA  # The class is the same either way.
-        if coordinates and not any(map(is_word, first[bool(has_names) :])):
-            verdict = _Edge.DATA
-        header = _settle(verdict, f"{cells.place(0)} could be data or a header", "header")
+        named = names or (names is None and _are_names([row[0] for row in cells.rows[1:]], cells.below(1).right_of(1)))
+        table = cells.right_of(int(named))
+        header = _are_names(table.rows[0], table.below(1)) and not reading.lists(table.rows[0])
     body = cells.below(int(header))
     if not body.rows:
         raise InputError(f"{cells.name} has a header and nothing below it")
     left = [row[0] for row in body.rows]
     if names is None:
-        verdict = _judge(left, inner if header else inner.union(first[1:]))
-        if coordinates and verdict is not _Edge.NAMES and (len(first) < 3 or not _counts_up(left)):
-            verdict = _Edge.DATA
-        names = _settle(verdict, f"{cells.name}: the first column could be data or the rows' names", "names")
-    if names and len(first) == 1:
+        is_index = header and not cells.rows[0][0] and len(columns) > 1
+        names = is_index or (_are_names(left, body.right_of(1)) and not reading.lists(left))
+    if names and len(columns) == 1:
         raise InputError(f"{cells.name} has a column of names and nothing beside it")
-    if names and left[-1].lower() in _TOTALS:
-        raise InputError(f"{body.place(-1)}: {left[-1]} looks like a summary of the rows above; delete or rename it")
-    return body.right_of(int(names)), first[names:] if header else None, left if names else None
+    titles = cells.rows[0][names:] if header else None
+    return Table(body.right_of(int(names)), titles, left if names else None, columns[names:])
 
 
-def _lacks_corner(first: list[str], rest: list[list[str]]) -> bool:
-    """R, and pandas with spaces, write a header with no cell above the names."""
-    if not rest or len(first) != len(rest[0]) - 1 or not all(map(is_word, first)):
+def _are_names(edge: Sequence[str], rest: Cells) -> bool:
+    """Different words that the rest lacks, where the rest is mostly numbers, yes/no, or words that it repeats."""
+    words = {cell.lower() for cell in edge}
+    if not edge or len(set(edge)) < len(edge) or not all(map(is_word, edge)) or words <= YES_OR_NO:
         return False
-    left, inner = [row[0] for row in rest], {cell for row in rest for cell in row[1:]}
-    return inner.isdisjoint(first) and _judge(left, inner) in (_Edge.NAMES, _Edge.UNCLEAR)
+    counts = Counter(map(str.lower, itertools.chain.from_iterable(rest.rows)))
+    used = counts.keys() - GAPS - {"*"}
+    if not used or words & used or (words & YES_OR_NO and used & YES_OR_NO):
+        return False
+    repeated = {cell for cell in used if counts[cell] >= _PLAIN_REPEATS and len(edge) > 1}
+    plain = sum(counts[cell] for cell in used if not is_word(cell) or cell in YES_OR_NO or cell in repeated)
+    return 2 * plain >= sum(counts[cell] for cell in used)
+
+
+def _has_corner(rows: list[list[str]]) -> bool:
+    """Whether the first cell stands over a column of names: it is a word such as `name`, or empty as in pandas."""
+    first, left = rows[0], [row[0] for row in rows[1:]]
+    if len(first) < 2 or not left or (first[0] and first[0].lower() not in ID_TITLES):
+        return False
+    if first[0]:
+        return first[0] not in left and len(set(left)) == len(left)
+    inner = {cell for row in rows[1:] for cell in row[1:]}
+    titles, different = first[1:], len(set(left)) == len(left)
+    if len(set(first)) < len(first):
+        return False
+    if all(map(is_word, titles)) and inner.isdisjoint(titles):
+        return (different or set(left).isdisjoint(titles)) and not {cell.lower() for cell in titles} <= YES_OR_NO
+    if all(map(is_word, left)):
+        return different and inner.isdisjoint(left) and (counts_up(titles) or not inner.issuperset(titles))
+    numbered = counts_up(titles) + counts_up(left) + (not inner.issuperset(left) and len(titles) > 1)
+    return different and all(map(str.isdigit, left)) and numbered > 1
+
+
+def counts_up(line: Sequence[str]) -> bool:
+    return line[0] in ("0", "1") and all(cell == str(i) for i, cell in enumerate(line, int(line[0])))
+
+
+def _lacks_corner(rows: list[list[str]]) -> bool:
+    """R, and pandas with spaces, write a header with no cell above the names."""
+    if len(rows) < 2 or len(rows[0]) != len(rows[1]) - 1 or not all(map(is_word, rows[0])):
+        return False
+    left, inner = {row[0] for row in rows[1:]}, {cell for row in rows[1:] for cell in row[1:]}
+    return inner.isdisjoint(rows[0]) and len(left) == len(rows) - 1 and not left <= inner
 
 
 def _require_rectangle(cells: Cells) -> None:
@@ -88,7 +113,7 @@ def _require_rectangle(cells: Cells) -> None:
 
 
 def _without_repeated_header(cells: Cells) -> Cells:
-    """Files that were joined repeat a row of words that no other row uses."""
+    """Files that were joined repeat a row of different words that no other row uses."""
     first = cells.rows[0]
     if not all(map(is_word, filter(None, first))) or cells.rows.count(first) in (1, len(cells.rows)):
         return cells
@@ -96,62 +121,3 @@ def _without_repeated_header(cells: Cells) -> Cells:
     if not set(first).isdisjoint(cell for i in kept[1:] for cell in cells.rows[i]):
         return cells
     return replace(cells, rows=[cells.rows[i] for i in kept], lines=[cells.lines[i] for i in kept])
-
-
-def _has_corner(first: list[str], left: list[str], inner: set[str]) -> bool:
-    """Whether the first cell stands over a column of names: it is a word such as `name`, or empty as in pandas."""
-    if first[0]:
-        return first[0].lower() in _CORNERS | _NUMBERING and first[0] not in left and len(set(left)) == len(left)
-    if len(set(first)) < len(first):
-        return False
-    worded = any(all(is_word(cell) and cell not in inner for cell in edge) for edge in (first[1:], left))
-    return worded or (len(set(left)) == len(left) and (_counts_up(first[1:]) or not inner.issuperset(left)))
-
-
-def _judge(edge: list[str], others: Collection[str]) -> _Edge:
-    """What the cells along an edge are, given the cells of the rest."""
-    new = {cell for cell in edge if cell not in others}
-    different = len(set(edge)) == len(edge)
-    if not others or not edge:
-        return _Edge.DATA
-    numeric = has_numbers(others)
-    words = {cell.lower() for cell in others if is_word(cell) and not (numeric and is_slip(cell))}
-    two_way = next((pair for pair in _TWO_WAY_WORDS if words <= pair), None) if words else set()
-    new_words = {cell for cell in new if is_word(cell) and cell.lower() not in (two_way or ())}
-    if new_words and two_way is not None:  # Words along the edge, and none like them inside.
-        if different and len(new_words) == len(edge):
-            return _Edge.NAMES
-        slipped = len(new_words) == 1 and not any(cell[0].isalpha() for cell in new_words) and numeric
-        return _Edge.DATA if slipped else _Edge.UNCLEAR  # Reading the labels then names the damaged cell.
-    if words:
-        if not numeric and different and all(has_numbers([cell]) for cell in edge):
-            return _Edge.UNCLEAR
-        return _Edge.UNCLEAR if new_words and (2 * len(new) > len(edge) + 1 or len(new) == len(edge)) else _Edge.DATA
-    return _judge_numbers(edge, len(new), others) if different and len(edge) > 1 else _Edge.DATA
-
-
-def _judge_numbers(edge: list[str], new: int, others: Collection[str]) -> _Edge:
-    """Different numbers along an edge may be an index, serial numbers, or positions on a line."""
-    if _counts_up(edge):
-        written_otherwise = any(cell.endswith(".0") or cell.isalpha() for cell in others)
-        return _Edge.UNCLEAR if new and (len(edge) > 2 or written_otherwise) else _Edge.LIKELY_DATA
-    if all(map(str.isdigit, edge)) and new > max(len(others), 2):
-        return _Edge.UNCLEAR
-    values = [float(cell) for cell in edge if re.fullmatch(r"-?[0-9]+(\.[0-9]+)?", cell)]
-    if len(values) < len(edge) or values != sorted(values):
-        return _Edge.DATA
-    if len(others) == 2 and new > 1:
-        return _Edge.UNCLEAR if len(edge) > 2 else _Edge.LIKELY_DATA
-    return _Edge.LIKELY_DATA if new == len(edge) > 2 else _Edge.DATA
-
-
-def _counts_up(edge: list[str]) -> bool:
-    return edge[0] in ("0", "1") and all(cell == str(i) for i, cell in enumerate(edge, int(edge[0])))
-
-
-def _settle(verdict: _Edge, doubt: str, option: str) -> bool:
-    if verdict is _Edge.UNCLEAR:
-        raise InputError(f"{doubt}; pass --{option} or --no-{option} (in Python, {option}=True or False)")
-    if verdict is _Edge.LIKELY_DATA:
-        note(f"{doubt}; it is read as data, and --{option} or --no-{option} settles it")
-    return verdict is _Edge.NAMES

@@ -2,12 +2,12 @@
 
 import os
 import warnings
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from samplecomp.classes.building import MOST_CONCEPTS, MOST_POINTS
-from samplecomp.classes.labels import Label
+from samplecomp.classes.labels import UNDEFINED, Label
 from samplecomp.runtime.errors import InputError, TooLargeError
 from samplecomp.runtime.files import mark_input
 
@@ -16,6 +16,10 @@ MOST_SEPARATED_CELLS = 1 << 24
 MOST_ROWS = MOST_CONCEPTS + MOST_POINTS + 1000
 _MOST_LINES = 2 * MOST_ROWS
 _MOST_COMMAS_IN_NAME = 16
+_UNREAD_SUFFIXES = {".xls", ".ods", ".numbers", ".parquet", ".arff", ".npz", ".gz", ".zip", ".cnf", ".d6", ".gml"}
+_UNREAD_SUFFIXES |= {".gexf", ".dot", ".gv", ".net", ".pajek", ".adjlist", ".metis", ".lgl", ".tgf", ".libsvm"}
+ALL_LABELS = "all"
+"""As the only one of `labels`, it stands for whatever labels the table has."""
 
 
 @dataclass(frozen=True)
@@ -27,6 +31,35 @@ class Reading:
     missing: Label | None = None
     file_format: str | None = None
     encoding: str = "utf-8-sig"
+    ignore: tuple[str, ...] = ()
+    labels: frozenset[Label] = frozenset()
+    ignored: set[str] = field(default_factory=set)
+    """Those of `ignore` that some file has had so far, since a CLASS may name several files."""
+
+    def allows(self, label: Label) -> bool:
+        return label in self.labels or self.labels == {ALL_LABELS}
+
+    def lists(self, words: Iterable[str]) -> bool:
+        return self.labels.issuperset(words)
+
+    def meaning_of_gap(self, mark: str) -> Label:
+        """The label for a mark such as `?`, `NA` or an empty cell."""
+        if mark and (mark in self.labels or (self.missing is None and self.allows(mark))):
+            return mark
+        if self.missing is None:
+            what = f"{mark!r} marks a missing value, unless --labels lists it" if mark else "an empty cell is no label"
+            raise InputError(f"{what}; say what it means with --missing LABEL, such as '{UNDEFINED}' for undefined")
+        return self.missing
+
+    def kept_columns(self, width: int, titles: Sequence[str]) -> list[int]:
+        """The columns that `ignore` leaves. It holds titles or, failing that, column numbers."""
+        dropped = set()
+        for column in self.ignore:
+            found = [x for x, title in enumerate(titles) if title == column]
+            if found := found or [x for x in range(width) if str(x) == column]:
+                dropped.update(found)
+                self.ignored.add(column)
+        return [x for x in range(width) if x not in dropped]
 
 
 class EmptyFile(InputError):
@@ -58,6 +91,12 @@ def require_few_cells(name: str, rows: int, cells: int) -> None:
         raise TooLargeError(
             f"{name} is too large: it has over {MOST_CONCEPTS:,} rows or {MOST_SEPARATED_CELLS:,} cells"
         )
+
+
+def require_readable_suffix(path: str) -> None:
+    """Text in some of these formats would pass for a table or an edge list."""
+    if (suffix := Path(path).suffix.lower()) in _UNREAD_SUFFIXES:
+        raise InputError(f"{path}: {suffix} files are not read; save a table as CSV, and a graph as an edge list")
 
 
 def read_bytes(path: str) -> bytes:

@@ -8,7 +8,7 @@ import msgspec
 
 from samplecomp.classes.arguments import columns_of
 from samplecomp.classes.concept_class import ConceptClass, Example
-from samplecomp.classes.files.cell_labels import is_word, read_labels
+from samplecomp.classes.files.cell_labels import essence, is_word, read_labels
 from samplecomp.classes.files.cells import Cells, split_cells
 from samplecomp.classes.files.json_format import decode_json
 from samplecomp.classes.files.reading import EmptyFile, Reading, note, read_text
@@ -59,7 +59,18 @@ def _read_labels(written: Cells, concepts: ConceptClass) -> dict[str, Label]:
     own: dict[str, Label] = {cell: cell for cell in written.distinct if cell in concepts.label_index}
     others = [i for i, row in enumerate(written.rows) if row[0] not in own]
     rest = replace(written, rows=[written.rows[i] for i in others], lines=[written.lines[i] for i in others])
-    return own | read_labels(rest, None)
+    return own | _other_labels(rest, concepts)
+
+
+def _other_labels(rest: Cells, concepts: ConceptClass) -> dict[str, Label]:
+    meaning = read_labels(rest, Reading())
+    if concepts.is_numeric and (words := [cell for cell in meaning if is_word(cell)]):
+        raise InputError(f"{rest.place_of(words[0])}: {words[0]!r:.40} is no number, as the class's labels are")
+    spelling = {essence(label): label for label in concepts.labels if isinstance(label, str) and len(label) > 1}
+    for cell in meaning:
+        if is_word(cell) and (label := spelling.get(essence(cell))):
+            raise InputError(f"{rest.place_of(cell)}: {cell!r:.40} is spelt almost like the label {label!r:.40}")
+    return meaning
 
 
 def _as_point(cell: str, body: Cells, concepts: ConceptClass) -> str:

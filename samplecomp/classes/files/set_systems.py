@@ -6,7 +6,8 @@ from samplecomp.classes.arguments import unquoted
 from samplecomp.classes.building import from_sets, require_size
 from samplecomp.classes.concept_class import ConceptClass
 from samplecomp.classes.files.cells import content_lines, is_prose
-from samplecomp.classes.files.reading import note
+from samplecomp.classes.files.pace import parse_hypergraph, problem_line
+from samplecomp.classes.files.reading import Reading, note
 from samplecomp.runtime.errors import InputError
 from samplecomp.runtime.limits import checkpoint
 
@@ -22,9 +23,11 @@ _SAMPLED_LINES = 50
 _GROUND_SET = "points:"
 
 
-def parse_sets(text: str, name: str) -> ConceptClass:
+def parse_sets(text: str, name: str, reading: Reading) -> ConceptClass:
     """`{}` is the empty set. A first line `points: a b c` gives the points and their order; else they are sorted."""
-    lines = [(number, line.strip()) for number, line in content_lines(text)]
+    if problem_line(text):
+        return parse_hypergraph(text, name)
+    lines = [(number, line.strip()) for number, line in content_lines(text) if not line.startswith("% ")]
     require_size(len(lines) - 1, 0, name)
     points, sets = None, list[list[str]]()
     for number, line in lines:
@@ -38,11 +41,34 @@ def parse_sets(text: str, name: str) -> ConceptClass:
             raise InputError(f"{place}: expected one set in braces, not {line!r:.60}")
         elif line in _EMPTY or sets or points is not None or not _is_title(line, lines[-_SAMPLED_LINES:]):
             sets.append(_bare_elements(line, place))
-    if "{" not in text and all(sets) and re.search(r"\A\n|\n\n", text):
-        note(f"{name}: a blank line is skipped; write {{}} for the empty set")
+    if "{" not in text and sets and all(sets):
+        _require_no_empty_set(text, name, lines[-len(sets)][0])
+    if reading.file_format != "sets" and _are_rows(sets):
+        raise InputError(
+            f"{name}: the lines have one length and repeat elements, as rows of labels do; "
+            "pass --input-format table or --input-format sets"
+        )
     concepts = from_sets(sets, points, name)
     _require_one_spelling(concepts)
     return concepts
+
+
+def _require_no_empty_set(text: str, name: str, first_line: int) -> None:
+    """A program that joins each set's elements writes the empty set as one blank line."""
+    lines = text.removesuffix("\n").split("\n")
+    blank = [i for i, line in enumerate(lines, 1) if not line.strip() and (i > first_line or i == first_line - 1 == 1)]
+    if blank == [len(lines)]:
+        note(f"{name}: the blank last line is skipped; write {{}} for the empty set")
+    elif len(blank) == 1 and not lines[blank[0]].startswith("#"):
+        raise InputError(f"{name}, line {blank[0]} is blank; delete it, or write {{}} for the empty set")
+
+
+def _are_rows(sets: list[list[str]]) -> bool:
+    """Whether reading the lines as sets loses their repeats or their order."""
+    if len({len(elements) for elements in sets}) != 1:
+        return False
+    repeats = any(len(set(elements)) < len(elements) for elements in sets)
+    return repeats or len(set(map(frozenset, sets))) == 1 < len(set(map(tuple, sets)))
 
 
 def _is_title(line: str, lines: list[tuple[int, str]]) -> bool:

@@ -3,6 +3,8 @@
 import itertools
 import re
 from collections import Counter
+from collections.abc import Iterable
+from dataclasses import replace
 from typing import cast
 
 import numpy as np
@@ -13,24 +15,32 @@ from samplecomp.classes.files.cell_labels import read_labels
 from samplecomp.classes.files.cells import Cells, content_lines, is_prose, split_cells
 from samplecomp.classes.files.json_format import class_from_json, class_to_json, decode_json
 from samplecomp.classes.files.layout import find_layout
-from samplecomp.classes.files.reading import Reading, note
+from samplecomp.classes.files.reading import ALL_LABELS, Reading
+from samplecomp.classes.files.shared_labels import require_shared_labels
+from samplecomp.classes.files.stated import without_gaps, without_ignored
+from samplecomp.classes.labels import UNDEFINED
 from samplecomp.runtime.errors import InputError
 
 EXTRAS = "# samplecomp:"
 """Starts a comment with the fields of the JSON format that rows cannot hold."""
-_COMPACT = re.compile(r"[0-9*]+|[+\-*]+")
-_NO_NUMBER = re.compile(r"0[0-9*]+|[0-9*]+\*[0-9*]*|\*[0-9*]+|[01]{3,}|[+\-*]{2,}")
+_COMPACT = re.compile(r"[0-9*?]+|[+\-*?]+")
+_NO_NUMBER = re.compile(r"0[0-9*?]+|[0-9]+[*?][0-9*?]*|[*?][0-9*?]+|[01]{3,}|[+\-*?]{2,}")
+_BRACKETED_ROW = re.compile(r"^ *[(\[{]([^()\[\]{}\n]*)[)\]}] *[,;]? *$", re.MULTILINE)
 _SHORT_NAME = re.compile(r"[^\W\d]|[^\W\d]\w*[0-9]")
 
 
 def parse_table(text: str, name: str, reading: Reading) -> ConceptClass:
-    concepts = None if reading.names else _compact_class(text, name, reading)
-    if concepts is None:
-        cells = split_cells(text, name).without_title()
-        concepts = class_from_cells(cells, reading, text)
+    if text.rstrip(" \n,;").endswith((")", "]", "}")):
+        text = _BRACKETED_ROW.sub(r"\1", text)
+    if concepts := None if reading.names or _has_long_labels(reading) else _compact_class(text, name, reading):
+        concepts = without_ignored(without_gaps(concepts, reading), reading)
+    else:
+        concepts = class_from_cells(split_cells(text, name).without_title(), reading, text)
     if EXTRAS in text and (comment := re.search(rf"^{EXTRAS} *(\{{.*)", text, re.MULTILINE)):
         extras = cast(dict[str, object], decode_json(comment[1], name))
-        return class_from_json(class_to_json(concepts) | {"labels": None} | extras, name)
+        if reading.ignored and "perturbations" in extras:
+            raise InputError(f"{name} has perturbation sets; in place of --ignore, write restrict({name}, COLUMNS)")
+        return class_from_json(class_to_json(concepts) | extras, name)
     return concepts
 
 
@@ -39,23 +49,51 @@ def class_from_cells(cells: Cells, reading: Reading, text: str = "") -> ConceptC
     if not cells.rows or not cells.rows[0]:
         raise InputError(f"{cells.name} has no cells")
     require_size(len(cells.rows) - 1, len(cells.rows[0]) - 1, cells.name)
-    body, header, row_names = find_layout(cells, reading)
-    if reading.missing is not None and not row_names and (blank := re.search(r"^[,;\t]+$", text, re.MULTILINE)):
+    table = find_layout(cells, reading)
+    body, header = table.body, table.header
+    if reading.missing is not None and not table.row_names and (blank := re.search(r"^[,;\t]+$", text, re.MULTILINE)):
         line = text.count("\n", 0, blank.start()) + 1
         raise InputError(f"{cells.name}, line {line} could be a blank row or a concept; delete it or fill in a cell")
-    if len(body.rows[0]) == 1 and _is_compact(body.distinct, certain=True):  # Names beside rows such as 01101.
-        if not any(cell.startswith("0") or not cell.isdigit() for cell in body.distinct):
-            note(f"{body.place(0)}: {body.rows[0][0]:.40} is read as one label per digit")
-        return _from_strings([(line, row[0]) for line, row in zip(body.lines, body.rows, strict=True)], body.name, None)
+    if not _has_long_labels(reading) and _holds_whole_concepts(body, bool(header), reading):
+        rows = [(line, cell) for line, row in zip(body.lines, body.rows, strict=True) for cell in row]
+        return without_gaps(_from_strings(rows, body.name, None), reading)
     if header is None and reading.header is None and text:  # numpy.savetxt writes its header as a comment.
         header = _names_in(_comment_above(text, cells.lines[0]), len(body.rows[0]), body.separator)
     if header and (bad := [cell for cell, count in Counter(header).items() if count > 1 or not cell]):
         problem = f"names two points {bad[0]!r:.60}" if bad[0] else "leaves a point without a name"
-        raise InputError(f"{cells.place(0)}: the header {problem}")
-    meaning = read_labels(body, reading.missing)
+        raise InputError(f"{cells.place(0)}: the header {problem}; correct it, or --ignore the column")
+    if not reading.labels:
+        # A column of remarks has gaps too, and is the cause to name.
+        require_shared_labels(table, read_labels(body, replace(reading, missing=UNDEFINED)), reading)
+    meaning = read_labels(body, reading)
     code = {cell: i for i, cell in enumerate(meaning)}
     codes = np.fromiter(map(code.__getitem__, itertools.chain.from_iterable(body.rows)), np.int32)
     return from_codes(codes.reshape(len(body.rows), -1), list(meaning.values()), body.name, own_names(header or ()))
+
+
+def class_from_rows(rows: Iterable[Iterable[object]], name: str, reading: Reading) -> ConceptClass:
+    """A program's rows have a header or names only if it says so, and their columns are in no doubt."""
+    labels = reading.labels or frozenset([ALL_LABELS])
+    stated = replace(reading, header=bool(reading.header), names=bool(reading.names), labels=labels)
+    return without_gaps(class_from_cells(Cells.of(name, rows), stated), reading)
+
+
+def _has_long_labels(reading: Reading) -> bool:
+    return any(isinstance(label, int) and label > 9 for label in reading.labels)
+
+
+def _holds_whole_concepts(body: Cells, has_header: bool, reading: Reading) -> bool:
+    """Whether each cell is a concept such as 01101: in one column beside their names, or all on one line."""
+    cells, one_line = body.distinct, len(body.rows) == 1 and not has_header
+    if len(body.rows[0]) == 1:
+        return _is_compact(cells, certain=True)
+    if len({len(cell) for cell in cells}) > 1 or len(cells[0]) < 2 or not all(map(_COMPACT.fullmatch, cells)):
+        return False
+    if one_line and _is_compact(cells, certain=True):
+        return True
+    if not reading.labels and (one_line or all(map(_NO_NUMBER.fullmatch, cells))):
+        raise InputError(f"{body.place(0)}: {cells[0]:.40} could be a concept; write one per line, or pass --labels")
+    return False
 
 
 def _compact_class(text: str, name: str, reading: Reading) -> ConceptClass | None:
@@ -93,7 +131,7 @@ def _from_strings(lines: list[tuple[int, str]], name: str, point_names: list[str
     first_number, first = lines[0]
     require_size(len(lines), len(first), name)
     joined = "".join([row for _, row in lines])
-    alphabet = "+-*" if "+" in first or "-" in first or not re.search("[0-9]", joined) else "0123456789*"
+    alphabet = "+-*?" if "+" in first or "-" in first or not re.search("[0-9]", joined) else "0123456789*?"
     if joined.strip(alphabet) or {len(row) for _, row in lines} != {len(first)}:
         for number, row in lines:
             if stray := row.strip(alphabet):

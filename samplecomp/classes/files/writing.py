@@ -3,7 +3,6 @@
 import csv
 import io
 import re
-import warnings
 from pathlib import Path
 
 import msgspec
@@ -12,7 +11,7 @@ import numpy as np
 from samplecomp.classes.building import own_names
 from samplecomp.classes.concept_class import ConceptClass
 from samplecomp.classes.files.json_format import FORMAT, class_to_json
-from samplecomp.classes.files.reading import MOST_BYTES, Reading, ReadingNote, require_few_cells
+from samplecomp.classes.files.reading import ALL_LABELS, MOST_BYTES, Reading, require_few_cells
 from samplecomp.classes.files.tables import EXTRAS, parse_table
 from samplecomp.classes.labels import UNDEFINED, label_to_json
 from samplecomp.runtime.errors import InputError, TooLargeError
@@ -101,10 +100,20 @@ def _quoted(cell: str) -> str:
     return cell if _PLAIN.fullmatch(cell) else '"' + cell.replace('"', '""') + '"'
 
 
+def saved_class(text: str, name: str) -> ConceptClass | None:
+    """The class, if `text` is just what `save_class` or `show` writes for it. Such a table is in no doubt."""
+    if not re.match(r'(#.*\n)*+("?concept|[0-9*]\n)', text):
+        return None
+    try:
+        concepts = parse_table(text, name, Reading(labels=frozenset([ALL_LABELS])))
+    except InputError:
+        return None
+    return concepts if text.endswith((class_to_text(concepts), _to_csv(concepts))) else None
+
+
 def _reads_back(text: str, concepts: ConceptClass) -> bool:
     try:
-        with warnings.catch_warnings(action="ignore", category=ReadingNote):
-            again = parse_table(text, concepts.name, Reading())
+        again = parse_table(text, concepts.name, Reading(labels=frozenset([ALL_LABELS])))
     except InputError:
         return False
     return (

@@ -30,14 +30,20 @@ def info(
     from samplecomp.report.console import print_json, showing_progress
     from samplecomp.report.info import print_info
 
-    show = print_json if json else print_info
+    def show(survey: Survey) -> None:
+        if json:
+            print_json(survey.document())
+        else:
+            print_info(survey.document(), concepts.labels)
+
     survey = None
     try:
         with showing_progress(), within(time_limit):
-            survey = Survey(source(), scale, only)
+            concepts = source()
+            survey = Survey(concepts, scale, only)
             survey.run()
     except KeyboardInterrupt:
         if survey:
-            show(survey.document())
+            show(survey)
         raise
-    show(survey.document())
+    show(survey)
