@@ -207,6 +207,8 @@ def test_graph_and_point_files(file, tmp_path):
             load(f"balls:{file(text)}")
     named = load("halfplanes:" + str(file("name;x;y\nA;0;0\nB;0,5;1\nC;1;2\n")))
     assert (named.point_names, named.n_concepts) == (("A", "B", "C"), 6)
+    with pytest.raises(InputError, match="line 4: Total"):
+        load("halfplanes:" + str(file("name,x,y\nA,0,1\nB,2,2\nTotal,2,3\n")))
     assert load("halfplanes:" + str(file("0 1\n1 5\n2 0\n"))).n_concepts == 8
 
 

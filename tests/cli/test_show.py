@@ -27,10 +27,12 @@ def test_reading_options_and_notes(capsys, tmp_path):
     assert run(["show", str(path), "--json"]) == 0
     out, errors = capsys.readouterr()
     assert len(json.loads(out)["concepts"]) == 3
-    assert errors.startswith("note: ")
+    assert not errors
     assert run(["show", str(path), "--header", "--out", str(tmp_path / "out.json")]) == 0
     assert not capsys.readouterr().err
     assert load(tmp_path / "out.json").rows() == [(1, 1), (1, 0)]
+    assert run(["show", str(tmp_path / "out.json"), "--header"]) == 0
+    assert capsys.readouterr().err.startswith("note: ")
 
 
 def test_names_cannot_steer_the_terminal(capsys, tmp_path):

@@ -12,6 +12,7 @@ from samplecomp.runtime.errors import InputError
 
 ID_TITLES = {"concept", "concepts", "hypothesis", "name", "names", "id", "index", "row", "object", "unnamed: 0"}
 ID_TITLES |= {"#", "no.", "nr", "nr."}
+TOTAL_TITLES = {"total", "totals", "sum", "count", "grand total", "mean", "average"}
 _PLAIN_REPEATS = 5
 
 

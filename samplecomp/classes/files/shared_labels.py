@@ -15,7 +15,7 @@ import numpy as np
 
 from samplecomp.classes.files.cell_labels import YES_OR_NO, essence
 from samplecomp.classes.files.cells import Cells
-from samplecomp.classes.files.layout import ID_TITLES, Table, counts_up
+from samplecomp.classes.files.layout import ID_TITLES, TOTAL_TITLES, Table, counts_up
 from samplecomp.classes.files.reading import ALL_LABELS, Reading
 from samplecomp.classes.labels import UNDEFINED, Label, label_order
 from samplecomp.runtime.bits import Array
@@ -23,7 +23,6 @@ from samplecomp.runtime.errors import InputError
 
 Value = float | str
 """What a cell says, however it is spelt."""
-_TOTAL_TITLES = {"total", "totals", "sum", "count", "grand total", "mean", "average"}
 _LEAST_CHANCE = 0.003
 _MOST_JUDGED = 20
 _MOST_LISTED = 12
@@ -74,16 +73,18 @@ class _Usage:
 
     def first_row(self) -> Iterator[str]:
         first, below = self.body.rows[0], self.body.rows[1:]
-        if self.table.header or self.reading.header is False or not below:
+        if self.table.header or self.reading.header is False:
             return
         line = self._tally(first)
         own = self._own(line)
         could_be_names = len(line) == line.total() or (len(own) == len(line) > 1 and not _numeric(own))
         is_shape = bool(own) and first == [str(len(below)), str(len(first))]
-        over_truth_values = first == ["0", "1"] and all(cell.isalpha() for row in below for cell in row)
+        is_alone = not below and len(own) == len(first) and not any(isinstance(label, float) for label in own)
+        over_truth_values = first == ["0", "1"] and bool(below) and all(cell.isalpha() for row in below for cell in row)
         if (
             (could_be_names and self._stands_out(line, own))
             or is_shape
+            or is_alone
             or over_truth_values
             or _counts_off(self.body.rows, 0)
         ):
@@ -105,7 +106,7 @@ class _Usage:
                 continue
             if (
                 (x in judged and self._stands_out(self.tallies[x], owned[x]))
-                or (title.lower() in _TOTAL_TITLES and (owned[x] or is_total[x]))
+                or (title.lower() in TOTAL_TITLES and (owned[x] or is_total[x]))
                 or (is_total[x] and ((owned[x] and len(cells) > 1) or sums_are_telling))
                 or (title.lower() in ID_TITLES and len(self.tallies[x]) == len(cells) > 1)
                 or (title and set(cells) == {""})
@@ -117,7 +118,7 @@ class _Usage:
 
     def last_row(self) -> Iterator[str]:
         name = self.table.row_names[-1] if self.table.row_names else ""
-        if name.lower() in _TOTAL_TITLES or (
+        if name.lower() in TOTAL_TITLES or (
             self._own(self._tally(self.body.rows[-1])) and len(self.tallies) > 1 and _is_total(self.matrix.T)[-1]
         ):
             yield f"{self.body.place(-1)}: {name or 'the last row'} could sum up the rows above: delete it"
