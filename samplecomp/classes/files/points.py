@@ -21,7 +21,5 @@ def read_points(path: str, reading: Reading) -> tuple[list[list[Label]], list[st
         raise InputError(f"{body.place(-1)}: {last} looks like a summary of the rows above; delete or rename it")
     meaning = read_labels(body, Reading())
     if words := [cell for cell, label in meaning.items() if isinstance(label, str)]:
-        raise InputError(
-            f"{body.place_of(words[0])}: {words[0]!r:.60} is no number; fix it, or --ignore its column"
-        )
+        raise InputError(f"{body.place_of(words[0])}: {words[0]!r:.60} is no number; fix it, or --ignore its column")
     return [[meaning[cell] for cell in row] for row in body.rows], table.row_names
