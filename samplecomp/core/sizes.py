@@ -6,7 +6,7 @@ from samplecomp.runtime.limits import require_memory
 MOST_PERTURBATIONS = 1 << 21
 MOST_CONCEPTS = 1 << 20
 MOST_POINTS = 1 << 16
-MOST_CELLS = 1 << 26
+MOST_CELLS = 1 << 27
 MOST_LABELS = 100_000
 
 
