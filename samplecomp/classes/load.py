@@ -10,13 +10,13 @@ from typing import Any
 import numpy as np
 
 from samplecomp.classes.arguments import split_arguments, unquoted
-from samplecomp.classes.building import from_array, from_sets
+from samplecomp.classes.building import from_sets
 from samplecomp.classes.files.cells import Cells
 from samplecomp.classes.files.formats import read_class
 from samplecomp.classes.files.json_format import read_document
 from samplecomp.classes.files.reading import Reading, note
-from samplecomp.classes.files.stated import over_stated_labels, without_gaps, without_ignored
-from samplecomp.classes.files.tables import class_from_cells, class_from_rows
+from samplecomp.classes.files.stated import as_stated, over_stated_labels, without_ignored
+from samplecomp.classes.files.tables import class_from_array, class_from_cells, class_from_rows
 from samplecomp.classes.spec import parse_class
 from samplecomp.core.concept_class import ConceptClass
 from samplecomp.core.labels import UNDEFINED, Label, to_label
@@ -101,9 +101,8 @@ def _from_source(source: Any, reading: Reading) -> ConceptClass:
         return read_document(source, None, reading)
     if hasattr(source, "columns") and hasattr(source, "astype"):
         return _from_frame(source, reading)
-    stated = reading.header or reading.names
-    if isinstance(source, np.ndarray) and source.ndim == 2 and source.dtype != object and not stated:
-        return without_gaps(without_ignored(from_array(source, "class", reading.missing), reading), reading)
+    if isinstance(source, np.ndarray) and source.ndim == 2 and source.dtype != object:
+        return class_from_array(source, "class", reading)
     return _from_rows(source, reading)
 
 
@@ -125,4 +124,4 @@ def _from_rows(source: Any, reading: Reading) -> ConceptClass:
         raise InputError("a class needs one or more concepts, all of them rows of labels or all of them sets")
     if reading.header or reading.names or reading.missing is not None:
         return class_from_rows(rows, "class", reading)
-    return without_gaps(without_ignored(ConceptClass.from_rows(rows), reading), reading)
+    return as_stated(ConceptClass.from_rows(rows), reading)

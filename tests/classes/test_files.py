@@ -324,6 +324,6 @@ def test_naming_a_class_leaves_the_original():
 
 
 def test_a_sample_may_use_every_label_of_its_class(file):
-    concepts = load({"concepts": [[">5", "n/a", 1], ["1-2", "Yes", "yes"]]})
+    concepts = load({"concepts": [[">5", "n/a", 1], ["1-2", "Yes", "yes"]]}, labels="all")
     assert read_sample(file("0,>5\n1,n/a\n2,1\n"), concepts) == [(0, ">5"), (1, "n/a"), (2, 1)]
     assert read_sample(file("0,1-2\n1,Yes\n2,yes\n"), concepts) == [(0, "1-2"), (1, "Yes"), (2, "yes")]

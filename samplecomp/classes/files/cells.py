@@ -172,7 +172,8 @@ def _require_plain_comments(text: str, table: Cells) -> None:
 
 def _separator(lines: list[str]) -> str:
     """The first separator that the last line and half of all lines use. A comma is last: it may be a decimal comma."""
-    bare = [_QUOTED.sub("_", line).strip() for line in lines]
+    bare = [_QUOTED.sub("_", line) for line in lines]
+    bare = [line.strip() if re.search("[ ,;|]", line) else line for line in bare]  # Else a tab may end an empty cell.
     bare = [line.removesuffix(";") if "," in line else line for line in bare]  # `0,1;` is no row of one decimal.
     for separator in "\t;|,":
         if bare and 2 * sum(separator in line for line in bare) >= len(bare) + (separator not in bare[-1]):

@@ -1,32 +1,22 @@
 """Which reader a class file gets."""
 
 import io
-import math
 import re
 from pathlib import Path
 from tokenize import TokenError
 
 import numpy as np
 
-from samplecomp.classes.building import from_array
-from samplecomp.classes.files.cell_labels import is_word
 from samplecomp.classes.files.cells import Cells
 from samplecomp.classes.files.contexts import parse_context
 from samplecomp.classes.files.graphs import GRAPH_SUFFIXES, graph_format_by_opening
 from samplecomp.classes.files.json_format import decode_class_json, parse_json
 from samplecomp.classes.files.pace import parse_hypergraph, problem_line
-from samplecomp.classes.files.reading import (
-    Reading,
-    note,
-    read_bytes,
-    read_text,
-    require_few_cells,
-    require_readable_suffix,
-)
+from samplecomp.classes.files.reading import Reading, decoded, note, read_bytes, require_readable_suffix
 from samplecomp.classes.files.set_systems import parse_sets
 from samplecomp.classes.files.sheets import read_sheet
-from samplecomp.classes.files.stated import without_gaps, without_ignored
-from samplecomp.classes.files.tables import class_from_cells, class_from_rows, parse_table
+from samplecomp.classes.files.stated import as_stated, without_ignored
+from samplecomp.classes.files.tables import class_from_array, class_from_cells, parse_table
 from samplecomp.classes.files.writing import saved_class
 from samplecomp.core.concept_class import ConceptClass
 from samplecomp.runtime.errors import InputError
@@ -58,13 +48,14 @@ def read_class(path: str, reading: Reading) -> ConceptClass:
         return _read_npy(path, reading)
     if chosen == "xlsx":
         return class_from_cells(read_sheet(path).without_title(), reading)
-    text = read_text(path, reading)
+    content = read_bytes(path)
+    text = decoded(content, path, reading)
     if not chosen and (suffix in GRAPH_SUFFIXES or graph_format_by_opening(text)):
         raise InputError(f"{path} holds a graph, not a class; write balls:{path} or neighbourhoods:{path}")
     chosen = chosen or _by_opening(text, path)
     if chosen == "table":
-        return _read_table(text, path, reading)
-    if chosen == "json" and (cells := _json_table(text, path, reading)):
+        return _read_table(content, text, path, reading)
+    if chosen == "json" and (cells := _json_table(text, path)):
         return class_from_cells(cells, reading)
     if reading.header or reading.names:
         note(f"{path} is read as {chosen}, where --header and --names have no effect")
@@ -86,39 +77,26 @@ def _by_opening(text: str, path: str) -> str:
     return "sets" if _OPENINGS["sets"].search(text, 0, 10_000) else "table"
 
 
-def _read_table(text: str, path: str, reading: Reading) -> ConceptClass:
+def _read_table(content: bytes, text: str, path: str, reading: Reading) -> ConceptClass:
     try:
         return parse_table(text, path, reading)
     except InputError:
         stated = reading.labels or reading.ignore or False in (reading.header, reading.names)
-        if stated or (saved := saved_class(text, path)) is None:
+        if stated or (saved := saved_class(content, text, path)) is None:
             raise
-        return saved if reading.missing is None else without_gaps(saved, reading)
+        return saved if reading.missing is None else as_stated(saved, reading)
 
 
-def _json_table(text: str, path: str, reading: Reading) -> Cells | None:
-    """A bare list of rows is a table if the user says that it has names, or if only its first row has text."""
-    rows = decode_class_json(text, path) if re.match(r"\s*\[\s*\[", text) else None
-    if not isinstance(rows, list) or not all(isinstance(row, list) for row in rows):
-        return None
-    is_text = [{isinstance(cell, str) for cell in row} for row in rows[:2]]
-    has_header = is_text == [{True}, {False}] and all(map(is_word, rows[0]))
-    return Cells.of(path, rows) if reading.header or reading.names or has_header else None
+def _json_table(text: str, path: str) -> Cells | None:
+    """A bare list of rows does not say what its columns are, so it is a table like any other."""
+    rows = decode_class_json(text, path) if re.match(r"\s*\[\s*\[\s*[^\s\]]", text) else None
+    return Cells.of(path, rows) if isinstance(rows, list) and all(isinstance(row, list) for row in rows) else None
 
 
 def _read_npy(path: str, reading: Reading) -> ConceptClass:
-    content = read_bytes(path)
-    stream = io.BytesIO(content)
+    stream = io.BytesIO(read_bytes(path))
     try:
-        # The header is read first because `np.load` would allocate whatever shape a damaged one claims.
-        old = np.lib.format.read_magic(stream) == (1, 0)
-        shape, _, kind = (np.lib.format.read_array_header_1_0 if old else np.lib.format.read_array_header_2_0)(stream)
-        if math.prod(shape) * kind.itemsize > len(content):
-            raise ValueError("it is cut short")
-        array = np.load(io.BytesIO(content), allow_pickle=False)
-    except (ValueError, TypeError, SyntaxError, TokenError, OverflowError) as error:
+        array = np.lib.format.read_array(stream, allow_pickle=False)
+    except (ValueError, TypeError, SyntaxError, TokenError, OverflowError, MemoryError) as error:
         raise InputError(f"{path} is not a readable .npy file: {error!s:.120}") from None
-    if array.ndim == 2 and (reading.header or reading.names):
-        require_few_cells(path, len(array), array.size)
-        return class_from_rows(array, path, reading)
-    return without_gaps(without_ignored(from_array(array, path, reading.missing), reading), reading)
+    return class_from_array(array, path, reading)

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 
 from samplecomp.classes.files.reading import Reading, require_few_cells
-from samplecomp.classes.files.stated import without_gaps, without_ignored
+from samplecomp.classes.files.stated import as_stated, without_ignored
 from samplecomp.core.class_document import class_from_json
 from samplecomp.core.concept_class import ConceptClass
 from samplecomp.runtime.json_text import decode_json
@@ -16,9 +16,9 @@ def decode_class_json(text: str, name: str) -> object:
 
 def read_document(document: object, name: str | None, reading: Reading) -> ConceptClass:
     """The class in a decoded class document. One that lists its labels has no missing-value marks."""
-    concepts = without_ignored(class_from_json(document, name), reading)
+    concepts = class_from_json(document, name)
     states_labels = isinstance(document, Mapping) and document.get("labels") is not None
-    return concepts if states_labels else without_gaps(concepts, reading)
+    return without_ignored(concepts, reading) if states_labels else as_stated(concepts, reading)
 
 
 def parse_json(text: str, name: str, reading: Reading | None = None) -> ConceptClass:

@@ -59,7 +59,7 @@ def find_layout(cells: Cells, reading: Reading) -> Table:
 
 
 def _are_names(edge: Sequence[str], rest: Cells) -> bool:
-    """Different words that the rest lacks, where the rest is mostly numbers, yes/no, or words that it repeats."""
+    """Different words that the rest lacks, where it has numbers, yes/no, another form of word, or few words."""
     words = {cell.lower() for cell in edge}
     if not edge or len(set(edge)) < len(edge) or not all(map(is_word, edge)) or words <= YES_OR_NO:
         return False
@@ -67,9 +67,15 @@ def _are_names(edge: Sequence[str], rest: Cells) -> bool:
     used = counts.keys() - GAPS - {"*"}
     if not used or words & used or (words & YES_OR_NO and used & YES_OR_NO):
         return False
+    if len(edge) > 1 and set(map(_form, edge)).isdisjoint(map(_form, used)) and len(counts) < counts.total():
+        return True
     repeated = {cell for cell in used if counts[cell] >= _PLAIN_REPEATS and len(edge) > 1}
     plain = sum(counts[cell] for cell in used if not is_word(cell) or cell in YES_OR_NO or cell in repeated)
     return 2 * plain >= sum(counts[cell] for cell in used)
+
+
+def _form(word: str) -> str:
+    return "letter" if len(word) == 1 else "numbered" if word[-1].isdigit() else "word"
 
 
 def _has_corner(rows: list[list[str]]) -> bool:
@@ -81,12 +87,12 @@ def _has_corner(rows: list[list[str]]) -> bool:
         return first[0] not in left and len(set(left)) == len(left)
     inner = {cell for row in rows[1:] for cell in row[1:]}
     titles, different = first[1:], len(set(left)) == len(left)
-    if len(set(first)) < len(first):
+    if len(set(first)) < len(first) or not inner.isdisjoint(filter(is_word, left)):
         return False
     if all(map(is_word, titles)) and inner.isdisjoint(titles):
         return (different or set(left).isdisjoint(titles)) and not {cell.lower() for cell in titles} <= YES_OR_NO
     if all(map(is_word, left)):
-        return different and inner.isdisjoint(left) and (counts_up(titles) or not inner.issuperset(titles))
+        return different and (counts_up(titles) or (len(left) > 1 and not inner.issuperset(titles)))
     numbered = counts_up(titles) + counts_up(left) + (not inner.issuperset(left) and len(titles) > 1)
     return different and all(map(str.isdigit, left)) and numbered > 1
 

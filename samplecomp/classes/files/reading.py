@@ -112,8 +112,11 @@ def read_bytes(path: str) -> bytes:
 
 
 def read_text(path: str, reading: Reading) -> str:
+    return decoded(read_bytes(path), path, reading)
+
+
+def decoded(content: bytes, path: str, reading: Reading) -> str:
     """The file's text, with every line ending in a line feed."""
-    content = read_bytes(path)
     try:
         text = content.decode(reading.encoding).removeprefix("\ufeff")
     except LookupError:

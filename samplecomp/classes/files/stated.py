@@ -8,36 +8,29 @@ from samplecomp.classes.files.cell_labels import GAPS
 from samplecomp.classes.files.reading import ALL_LABELS, Reading
 from samplecomp.core.class_document import table_over
 from samplecomp.core.concept_class import ConceptClass
-from samplecomp.core.labels import UNDEFINED, label_order
+from samplecomp.core.labels import UNDEFINED, Label, label_order
 from samplecomp.runtime.errors import InputError
 
 
-def without_gaps(concepts: ConceptClass, reading: Reading) -> ConceptClass:
-    """With marks such as `?` replaced by what `missing` says."""
-    words = [label for label in concepts.labels if isinstance(label, str)]
-    marks = {word for word in words if word.lower() in GAPS}
-    others = len(concepts.labels) - len(marks)
-    # Among words that hardly repeat, no table over shared labels lies behind a mark.
-    unshared = len(words) > len(marks) and others > 2 and concepts.table.size < 2 * others
-    if not marks or (unshared and reading.missing is None and "?" not in marks):
-        return concepts
+def as_stated(concepts: ConceptClass, reading: Reading) -> ConceptClass:
+    """Without the ignored columns, and with marks such as `?` replaced by what `missing` says."""
+    concepts = without_ignored(concepts, reading)
+    marks = [label for label in concepts.labels if isinstance(label, str) and label.lower() in GAPS]
     try:
-        meanings = [reading.meaning_of_gap(str(label)) if label in marks else label for label in concepts.labels]
+        return _relabelled(concepts, {mark: reading.meaning_of_gap(mark) for mark in marks}) if marks else concepts
     except InputError as error:
         raise InputError(f"{concepts.name}: {error}") from None
-    plain = from_codes(concepts.table, [*meanings, UNDEFINED], concepts.name)
-    return _like(concepts, plain)
 
 
 def without_ignored(concepts: ConceptClass, reading: Reading) -> ConceptClass:
+    """Without the ignored columns, and the labels that only they use."""
     kept = reading.kept_columns(concepts.n_points, concepts.point_names or ()) if reading.ignore else None
     if kept is None or len(kept) == concepts.n_points:
         return concepts
     rest = operations.restrict(concepts, kept)
     rest.name = concepts.name
-    only_there = set(np.unique(concepts.table).tolist()) - set(np.unique(rest.table).tolist())
-    meanings = [UNDEFINED if i in only_there else label for i, label in enumerate(rest.labels)]
-    return _like(rest, from_codes(rest.table, [*meanings, UNDEFINED], rest.name))
+    only_there = np.setdiff1d(concepts.table, rest.table)
+    return _relabelled(rest, {concepts.labels[i]: UNDEFINED for i in only_there if i >= 0})
 
 
 def over_stated_labels(concepts: ConceptClass, reading: Reading) -> ConceptClass:
@@ -46,6 +39,11 @@ def over_stated_labels(concepts: ConceptClass, reading: Reading) -> ConceptClass
         return concepts
     labels = sorted(reading.labels | {label for label in concepts.labels if label == reading.missing}, key=label_order)
     return _like(concepts, ConceptClass(table_over(concepts, labels), labels))
+
+
+def _relabelled(concepts: ConceptClass, changes: dict[Label, Label]) -> ConceptClass:
+    meanings = [changes.get(label, label) for label in concepts.labels]
+    return _like(concepts, from_codes(concepts.table, [*meanings, UNDEFINED], concepts.name))
 
 
 def _like(concepts: ConceptClass, plain: ConceptClass) -> ConceptClass:

@@ -9,18 +9,19 @@ from typing import cast
 
 import numpy as np
 
-from samplecomp.classes.building import from_codes, own_names
+from samplecomp.classes.building import from_array, from_codes, own_names
 from samplecomp.classes.files.cell_labels import read_labels
 from samplecomp.classes.files.cells import Cells, content_lines, is_prose, split_cells
 from samplecomp.classes.files.json_format import decode_class_json
 from samplecomp.classes.files.layout import find_layout
-from samplecomp.classes.files.reading import ALL_LABELS, Reading
+from samplecomp.classes.files.reading import ALL_LABELS, Reading, require_few_cells
 from samplecomp.classes.files.shared_labels import require_shared_labels
-from samplecomp.classes.files.stated import without_gaps, without_ignored
+from samplecomp.classes.files.stated import as_stated
 from samplecomp.core.class_document import class_from_json, class_to_json
 from samplecomp.core.concept_class import ConceptClass
 from samplecomp.core.labels import UNDEFINED
 from samplecomp.core.sizes import require_size
+from samplecomp.runtime.bits import Array
 from samplecomp.runtime.errors import InputError
 
 EXTRAS = "# samplecomp:"
@@ -35,7 +36,7 @@ def parse_table(text: str, name: str, reading: Reading) -> ConceptClass:
     if text.rstrip(" \n,;").endswith((")", "]", "}")):
         text = _BRACKETED_ROW.sub(r"\1", text)
     if concepts := None if reading.names or _has_long_labels(reading) else _compact_class(text, name, reading):
-        concepts = without_ignored(without_gaps(concepts, reading), reading)
+        concepts = as_stated(concepts, reading)
     else:
         concepts = class_from_cells(split_cells(text, name).without_title(), reading, text)
     if EXTRAS in text and (comment := re.search(rf"^{EXTRAS} *(\{{.*)", text, re.MULTILINE)):
@@ -58,7 +59,7 @@ def class_from_cells(cells: Cells, reading: Reading, text: str = "") -> ConceptC
         raise InputError(f"{cells.name}, line {line} could be a blank row or a concept; delete it or fill in a cell")
     if not _has_long_labels(reading) and _holds_whole_concepts(body, bool(header), reading):
         rows = [(line, cell) for line, row in zip(body.lines, body.rows, strict=True) for cell in row]
-        return without_gaps(_from_strings(rows, body.name, None), reading)
+        return as_stated(_from_strings(rows, body.name, None), replace(reading, ignore=()))
     if header is None and reading.header is None and text:  # numpy.savetxt writes its header as a comment.
         header = _names_in(_comment_above(text, cells.lines[0]), len(body.rows[0]), body.separator)
     if header and (bad := [cell for cell, count in Counter(header).items() if count > 1 or not cell]):
@@ -77,7 +78,14 @@ def class_from_rows(rows: Iterable[Iterable[object]], name: str, reading: Readin
     """A program's rows have a header or names only if it says so, and their columns are in no doubt."""
     labels = reading.labels or frozenset([ALL_LABELS])
     stated = replace(reading, header=bool(reading.header), names=bool(reading.names), labels=labels)
-    return without_gaps(class_from_cells(Cells.of(name, rows), stated), reading)
+    return as_stated(class_from_cells(Cells.of(name, rows), stated), replace(reading, ignore=()))
+
+
+def class_from_array(array: Array, name: str, reading: Reading) -> ConceptClass:
+    if array.ndim == 2 and (reading.header or reading.names):
+        require_few_cells(name, len(array), array.size)
+        return class_from_rows(array, name, reading)
+    return as_stated(from_array(array, name, reading.missing), reading)
 
 
 def _has_long_labels(reading: Reading) -> bool:

@@ -19,6 +19,7 @@ from samplecomp.runtime.files import PathLike, replacing, require_writable
 
 _PLAIN = re.compile(r"[\w.+*/=@'-]+")
 _FORMULA = re.compile(r"'*[=+\-@]")
+_AS_IT_STANDS = Reading(labels=frozenset([ALL_LABELS]))
 
 
 def save_class(concepts: ConceptClass, path: PathLike) -> None:
@@ -30,16 +31,24 @@ def save_class(concepts: ConceptClass, path: PathLike) -> None:
     if suffix == ".json":
         content = msgspec.json.encode(class_to_json(concepts)) + b"\n"
     else:
-        content = (class_to_text(concepts) if suffix == ".txt" else _to_csv(concepts)).encode(errors="replace")
+        content = _table_text(concepts, suffix).encode()
     if len(content) > MOST_BYTES:
         raise TooLargeError(f"{path} would be over {MOST_BYTES >> 20} MB, too large to read back")
-    if suffix != ".json" and not _reads_back(content.decode(), concepts):
+    with replacing(path) as stream:
+        stream.write(content)
+
+
+def _table_text(concepts: ConceptClass, suffix: str) -> str:
+    """People add columns to a .csv file, so it gets the names c0, c1... of `saved_class` only if it needs them."""
+    if suffix == ".csv" and _reads_back(text := _to_csv(concepts, "h"), concepts, Reading()):
+        return text
+    text = class_to_text(concepts) if suffix == ".txt" else _to_csv(concepts, "c")
+    if not _reads_back(text, concepts, _AS_IT_STANDS):
         raise InputError(
             f"a {suffix} file cannot hold all of {concepts.name} (its perturbation sets, unused labels or unusual "
             "names); write a .json file"
         )
-    with replacing(path) as stream:
-        stream.write(content)
+    return text
 
 
 def class_suffix(path: PathLike) -> str:
@@ -65,26 +74,26 @@ def class_to_text(concepts: ConceptClass) -> str:
     written = [_quoted(cell) for cell in _label_cells(concepts)]
     widths = [max(len(name), min(max(map(len, written)), 20)) for name in header]
     line = "{:<8}" + "".join(f" {{:>{width}}}" for width in widths) + "\n"
-    return comment + "".join(line.format(*row) for row in _named_rows(concepts, header, written))
+    return comment + "".join(line.format(*row) for row in _named_rows(concepts, header, written, "c"))
 
 
 def _is_compact(concepts: ConceptClass) -> bool:
     return not concepts.point_names and all(re.fullmatch(r"[0-9]", str(label)) for label in concepts.labels)
 
 
-def _to_csv(concepts: ConceptClass) -> str:
+def _to_csv(concepts: ConceptClass, prefix: str) -> str:
     header, written = [defused(concepts.point_name(x)) for x in range(concepts.n_points)], _label_cells(concepts)
     plain = all(map(_PLAIN.fullmatch, header + written))
     stream = io.StringIO()
     writer = csv.writer(stream, quoting=csv.QUOTE_MINIMAL if plain else csv.QUOTE_ALL, lineterminator="\n")
-    writer.writerows(_named_rows(concepts, header, written))
+    writer.writerows(_named_rows(concepts, header, written, prefix))
     return stream.getvalue()
 
 
-def _named_rows(concepts: ConceptClass, header: list[str], written: list[str]) -> list[list[str]]:
+def _named_rows(concepts: ConceptClass, header: list[str], written: list[str], prefix: str) -> list[list[str]]:
     """A header and a column of names under `concept`, which leave a reader nothing to guess."""
     body = np.array(written, object)[concepts.table].tolist()
-    return [["concept", *header], *([f"c{i}", *row] for i, row in enumerate(body))]
+    return [["concept", *header], *([f"{prefix}{i}", *row] for i, row in enumerate(body))]
 
 
 def _label_cells(concepts: ConceptClass) -> list[str]:
@@ -100,25 +109,28 @@ def _quoted(cell: str) -> str:
     return cell if _PLAIN.fullmatch(cell) else '"' + cell.replace('"', '""') + '"'
 
 
-def saved_class(text: str, name: str) -> ConceptClass | None:
-    """The class, if `text` is just what `save_class` or `show` writes for it. Such a table is in no doubt."""
-    if not re.match(r'(#.*\n)*+("?concept|[0-9*]\n)', text):
-        return None
-    try:
-        concepts = parse_table(text, name, Reading(labels=frozenset([ALL_LABELS])))
-    except InputError:
-        return None
-    return concepts if text.endswith((class_to_text(concepts), _to_csv(concepts))) else None
+def saved_class(content: bytes, text: str, name: str) -> ConceptClass | None:
+    """The class, if the file is just what samplecomp writes for a table that is to be taken as it stands.
+
+    A spreadsheet that saves a .csv file may keep its text, but change its line endings or add a byte-order mark.
+    """
+    concepts = _parsed(text, name, _AS_IT_STANDS) if re.match(r'(#.*\n)*+("?concept|[0-9*]\n)', text) else None
+    if concepts and (text.endswith(class_to_text(concepts)) or content == _to_csv(concepts, "c").encode()):
+        return concepts
+    return None
 
 
-def _reads_back(text: str, concepts: ConceptClass) -> bool:
+def _parsed(text: str, name: str, reading: Reading) -> ConceptClass | None:
     try:
-        again = parse_table(text, concepts.name, Reading(labels=frozenset([ALL_LABELS])))
+        return parse_table(text, name, reading)
     except InputError:
-        return False
+        return None
+
+
+def _reads_back(text: str, concepts: ConceptClass, reading: Reading) -> bool:
+    again = None if re.search("[\r\0\ud800-\udfff]", text) else _parsed(text, concepts.name, reading)
     return (
-        "\r" not in text
-        and "\0" not in text
+        again is not None
         and np.array_equal(again.table, concepts.table)
         and (again.labels, again.perturbations) == (concepts.labels, concepts.perturbations)
         and own_names(again.point_names or ()) == own_names(concepts.point_names or ())
