@@ -67,7 +67,7 @@ def test_a_bare_json_list_may_have_a_header(file):
     [
         ('{"concepts": ["0", "1"], "concepts": ["0"]}', "'concepts' twice"),
         ('# samplecomp: {"labels": [0, 1, 2], "labels": [0, 1]}\n01\n', "'labels' twice"),
-        ("0,1,1\n1,0,1\n1,1,1\n2,2,3\n", "line 4: the last row"),
+        ("0,1,1\n1,0,1\n1,1,1\n2,2,3\n", "line 4: this row"),
         ("fever,cough,rash\n", "--header"),
         ("101,110\n111,100\n", "could be a concept"),
         ("0.3,1\n0.30000000000000004,0\n1,0.3\n", "almost alike"),

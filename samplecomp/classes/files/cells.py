@@ -90,7 +90,8 @@ class Cells:
         width = max(_extent(other) for other in below if len(other) == length)
         if _extent(row) == width or (len(row) == length and _extent(row) > width):
             return False
-        set_apart = self.lines[i + 1] > self.lines[i] + 1 or is_prose(" ".join(below[0][1:]))
+        over_header = is_prose(" ".join(below[0][1:])) and len(below) > 1
+        set_apart = self.lines[i + 1] > self.lines[i] + 1 or over_header
         if len(row) == length - 1 and not set_apart and len({other[0] for other in below}) == len(below):
             return len(row) == 1 and not row[0].isidentifier()  # Else a header with no cell above the names.
         return len(filled) == 1 or self.separator == " " or set_apart
@@ -104,7 +105,8 @@ def _extent(row: list[str]) -> int:
 def is_prose(text: str) -> bool:
     """Whether `text` has a word and is not mostly digits, as a row with a slip of the finger would be."""
     letters, digits = sum(map(str.isalpha, text[:500])), sum(map(str.isdigit, text[:500]))
-    return bool(re.search(r"[^\W\d_]{3}", text[:500])) and 2 * letters >= digits
+    words = set(re.findall(r"[^\W\d_]{3,}", text[:500].lower())) - {"true", "false", "yes"}
+    return bool(words) and 2 * letters >= digits
 
 
 def content_lines(text: str) -> list[tuple[int, str]]:

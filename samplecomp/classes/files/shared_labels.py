@@ -1,7 +1,7 @@
 """The rule that a table's columns share its labels.
 
-A column, a first row or a last row with labels of its own may hold ids, totals, remarks or a header. Then the table is
-refused, unless chance explains those labels, as it does in a small multiclass table and in one of real numbers.
+A column or a row with labels of its own may hold ids, totals, remarks or a header. Then the table is refused,
+unless chance explains those labels, as it does in a small multiclass table and in one of real numbers.
 """
 
 import itertools
@@ -45,6 +45,10 @@ def _value(label: Label) -> Value:
     return round(float(min(max(label, -_LARGEST), _LARGEST)), 13)
 
 
+def _kind(label: Value) -> str:
+    return "number" if isinstance(label, float) else "yes or no" if label in YES_OR_NO else "word"
+
+
 class _Usage:
     """Where a table uses each label. A line is a row or a column, and its own labels are those that the rest lacks."""
 
@@ -54,8 +58,12 @@ class _Usage:
         self.counts = self._tally(list(itertools.chain.from_iterable(self.rows)))
         self.spread = Counter(label for column in self.columns for label in self._tally(column))
         """The number of columns that use each label."""
-        self.kinds = Counter(map(type, self.counts.elements()))
+        self.kinds = Counter[str]()
+        for label, count in self.counts.items():
+            self.kinds[_kind(label)] += count
+        self.singles = sum(count == 1 for count in self.counts.values())
         numbers = {cell: said for cell, said in value.items() if isinstance(said, float)}
+        self.fractions = {number for number in numbers.values() if not number.is_integer()}
         self.matrix = np.array([[numbers.get(cell, 0.0) for cell in row] for row in self.rows])
 
     def _tally(self, line: Sequence[str]) -> Counter[Value]:
@@ -66,40 +74,54 @@ class _Usage:
 
     def doubts(self) -> list[str]:
         """The lines that could be no data. A row of totals gives each column a label of its own, and is named alone."""
-        found = [*self._first_row(), *self._last_row(), *itertools.islice(self._odd_columns(), _MOST_JUDGED)]
-        if other_kind := [doubt for line, doubt in found if self._is_other_kind(line)]:
-            return other_kind
+        found = [*self._first_row(), *self._odd_rows(), *itertools.islice(self._odd_columns(), _MOST_JUDGED)]
         owned = [self._own(line) for line, _ in found]
-        return [doubt for (_, doubt), own in zip(found, owned, strict=True) if not any(own and own < o for o in owned)]
+        kept = [
+            (len(own), doubt)
+            for (line, doubt), own in zip(found, owned, strict=True)
+            if self._is_other_kind(line) or not any(own and own < other for other in owned)
+        ]
+        return [doubt for _, doubt in sorted(kept, key=lambda pair: -pair[0])]
 
     def _first_row(self) -> Iterator[tuple[Sequence[str], str]]:
         first, below = self.rows[0], self.rows[1:]
         if self.table.header or self.reading.header is False:
             return
         could_be_names = len(set(first)) == len(first) or all(map(str.isalpha, first))
-        is_alone = not below and len(self._own(first)) == self.kinds[str] == len(first) > 2
+        is_alone = not below and len(self._own(first)) == self.kinds["word"] == len(first) > 2
         over_truth_values = first == ["0", "1"] and {"true", "false"} & {cell.lower() for row in below for cell in row}
         is_shape = first == [str(len(below)), str(len(first))]
         if (
             (could_be_names and self._stands_out(first))
             or (len(first) > 2 and first not in below and _counts_off(first, self.rows))
-            or any([is_alone, over_truth_values, is_shape, self._is_other_kind(first)])
+            or any([is_alone, over_truth_values, is_shape, self._is_odd_row(first)])
         ):
             place = self.table.body.place(0)
             yield first, f"{place} ({' '.join(first):.40}) could be a header: pass --header or --no-header"
 
-    def _last_row(self) -> Iterator[tuple[Sequence[str], str]]:
-        last, name = self.rows[-1], self.table.row_names[-1] if self.table.row_names else ""
-        own = self._own(last) if len(self.counts) > 2 and len(self.columns) > 1 else set()
-        is_mean = len(own) > 1 and len(self.rows) > 3 and self.counts.keys() - own == {0, 1} and _within(own, 0, 1)
-        if name.lower() in TOTAL_TITLES or self._is_other_kind(last) or is_mean or (own and _is_sum(self.matrix.T)[-1]):
-            yield last, f"{self.table.body.place(-1)}: {name or 'the last row'} could sum up the rows above: delete it"
+    def _odd_rows(self) -> Iterator[tuple[Sequence[str], str]]:
+        rare = {cell for cell, said in self.value.items() if self.counts[said] <= len(self.columns)}
+        owners = [i for i, row in enumerate(self.rows) if not rare.isdisjoint(row)] if len(self.columns) > 1 else []
+        is_sum = _is_sum(self.matrix.T) & (len(self.counts) > 2)
+        last = len(self.rows) - 1
+        for i in sorted({*_some(owners), *np.flatnonzero(is_sum)[:1].tolist(), last}):
+            row, name = self.rows[i], self.table.row_names[i] if self.table.row_names else ""
+            is_total = is_sum[i] and len(row) > 1 and self._own(row) and (i == last or len(self.rows) > 3)
+            if name.lower() in TOTAL_TITLES or is_total or (self._is_odd_row(row) and (i or self.table.header)):
+                yield row, f"{self.table.body.place(i)}: {name or 'this row'} could be totals or remarks: delete it"
+
+    def _is_odd_row(self, row: Sequence[str]) -> bool:
+        """A constant concept may well have a label of its own, so one is not enough."""
+        own = self._own(row)
+        if len(own) > 1 and (self._has_many_own(row) or (own == self.fractions and len(self.rows) > 3)):
+            return True
+        return bool(own) and self._is_other_kind(row)
 
     def _odd_columns(self) -> Iterator[tuple[Sequence[str], str]]:
         table = self.table
         vouched = self._own(self.rows[0]) if self.reading.header is False and len(self.rows) > 1 else set()
         owners = [x for x, column in enumerate(self.columns) if self._own(column) - vouched]
-        judged = {*owners[:_MOST_JUDGED], *owners[-_MOST_JUDGED:]}  # Judging each would take quadratic time.
+        judged = _some(owners)
         is_sum, is_owner = _is_sum(self.matrix), set(owners)
         multiclass = len(self.counts) > 2
         for x, column in enumerate(self.columns if len(self.columns) > 1 else ()):
@@ -109,11 +131,12 @@ class _Usage:
             different = len(set(column)) == len(column) > 1
             is_telling_sum = is_sum[x] and multiclass and len(column) > (1 if x in is_owner else 3)
             if (
-                (x in judged and (self._stands_out(column) or self._is_other_kind(column)))
+                (x in judged and self._stands_out(column))
+                or ((x in is_owner or len(column) > 3) and self._is_other_kind(column))
                 or (title.lower() in _ASIDE_TITLES and (x in is_owner or is_sum[x] or different))
                 or (title and not any(column))
                 or (is_telling_sum and (x in is_owner or len(self.columns) > 2))
-                or (len(column) > 3 and _counts_off(column, self.columns))
+                or any(len(part) > 3 and _counts_off(part, self.columns) for part in (column, column[1:]))
             ):
                 name, shown = shlex.quote(title[:60] or str(table.columns[x])), " ".join(column[:5])
                 options = f"--ignore {name}" + ", or else --names or --no-names" * is_first
@@ -121,13 +144,18 @@ class _Usage:
                 yield column, f"{table.body.name}: {doubt}"
 
     def _is_other_kind(self, line: Sequence[str]) -> bool:
-        """Whether the line has only words, and the rest mostly numbers; or the other way round."""
-        tally = self._tally(line)
-        kinds = {type(label) for label in tally}
-        if len(kinds) != 1 or not self._own(line):
+        """Whether the line has one kind of label, such as words, and the rest mostly another."""
+        if len(self.kinds) < 2 or len(kinds := set(map(_kind, tally := self._tally(line)))) != 1:
             return False
         same = self.kinds[kinds.pop()]
-        return 2 * (same - tally.total()) < self.kinds.total() - same >= tally.total()
+        return same - tally.total() < self.kinds.total() - same >= tally.total()
+
+    def _has_many_own(self, line: Sequence[str]) -> bool:
+        """Whether chance fails to explain so many. Labels seen once elsewhere tell how often a cell has a new one."""
+        own, cells = self._own(line), self._tally(line).total()
+        singles = self.singles - sum(self.counts[label] == 1 for label in own)
+        new = (singles + 1) / (self.counts.total() - cells + 1)
+        return _log_choices(cells, len(own)) + len(own) * math.log(new) < math.log(_LEAST_CHANCE / _MOST_JUDGED)
 
     def _stands_out(self, cells: Sequence[str]) -> bool:
         """Whether the line's own labels are more than chance. With two labels, there is no table over fewer."""
@@ -139,6 +167,8 @@ class _Usage:
         repeats = rest.total() >= 2 * len(rest) and (2 * shared > len(rest) or len(rest) < 3)
         few = repeats or rest.keys() <= {0, 1} or rest.keys() <= {-1, 1}
         if few and _chance_of_missing(len(own), len(rest), rest.total()) < _LEAST_CHANCE:
+            return True
+        if len(own) == len(line) > 1 and self._has_many_own(cells):
             return True
         different = len(line) == line.total() > 1
         numbers, others = ([label for label in labels if isinstance(label, float)] for labels in (line, rest))
@@ -155,11 +185,13 @@ def _numbers_stand_out(line: list[float], rest: list[float], different: bool, fe
     low, high, apart = min(line), max(line), set(line).isdisjoint(rest)
     whole = different and all(number.is_integer() for number in line)
     if whole and high - low == len(line) - 1:
-        from_the_start, rising = low in (0, 1), line == sorted(line)
-        if len(line) > 2 and (few or from_the_start or rising):
+        from_the_start, rising, long = low in (0, 1), line == sorted(line), len(line) > 2
+        if from_the_start and (long or few or len(rest) > 5 or (rising and len(rest) > 2)):
             return True
-        if (from_the_start and (few or (rising and len(rest) > 2))) or (apart and len(rest) > 4):
+        if (rising and (long or few)) or (apart and len(rest) > 5):
             return True
+    if low > 10 * max(rest[-1], 1) and all(number.is_integer() for number in line):  # Such as years.
+        return True
     if few:
         step = (rest[-1] - rest[0]) / (len(rest) - 1) if len(rest) > 1 else 1
         beyond = max(high - rest[-1], rest[0] - low) > (1.01 if different else 3) * max(step, 0.5)
@@ -169,14 +201,18 @@ def _numbers_stand_out(line: list[float], rest: list[float], different: bool, fe
     return whole and high > max(rest[-1], 1)
 
 
-def _within(labels: set[Value], low: float, high: float) -> bool:
-    return all(isinstance(label, float) and low <= label <= high for label in labels)
+def _some(lines: list[int]) -> set[int]:
+    """The first and the last few. Judging each line would take quadratic time."""
+    return {*lines[:_MOST_JUDGED], *lines[-_MOST_JUDGED:]}
+
+
+def _log_choices(n: int, k: int) -> float:
+    return math.lgamma(n + 1) - math.lgamma(k + 1) - math.lgamma(n - k + 1)
 
 
 def _chance_of_missing(missing: int, found: int, cells: int) -> float:
     """At most this often do so many cells, drawn evenly from all the labels, miss so many of them."""
-    choices = math.lgamma(missing + found + 1) - math.lgamma(missing + 1) - math.lgamma(found + 1)
-    return math.exp(min(0, choices + cells * math.log(found / (missing + found))))
+    return math.exp(min(0, _log_choices(missing + found, missing) + cells * math.log(found / (missing + found))))
 
 
 def _counts_off(line: Sequence[str], lines: Sequence[Sequence[str]]) -> bool:
