@@ -40,7 +40,7 @@ def test_results_say_what_each_end_rests_on():
         ["2", "counting", "verified scheme"],
         ["at least 2", "counting", ""],
         ["2 (not certified)", "not certified", "verified scheme"],
-        ["at most 2", "trivial", "theorem, not certified"],
+        ["at most 2 (not certified)", "trivial", "theorem, not certified"],
         ["impossible", "counting", ""],
     ]
     assert rows(solved)[1][:2] == ["cube:2", "unlabelled"]
