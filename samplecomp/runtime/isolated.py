@@ -1,54 +1,44 @@
-"""Work in a process that can be killed, for library calls that cannot be interrupted and for parallel search.
+"""Work in a process that can be killed: library calls that cannot be interrupted, parallel search, and jobs.
 
 These are plain subprocesses, so they need no `__main__` guard in a user's script and may start inside a pool's worker.
 """
 
-import ctypes
 import os
 import pickle
-import queue
 import signal
 import subprocess
 import sys
 import threading
+import traceback
 from collections.abc import Callable, Generator, Iterator, Sequence
-from contextlib import closing, suppress
+from contextlib import ExitStack, closing, suppress
 from functools import partial
-from typing import Any, TypeVar
+from queue import Empty, SimpleQueue
+from typing import BinaryIO, Literal, NamedTuple, TypeVar
+
+import cloudpickle
 
 from samplecomp.runtime.errors import TooLargeError
+from samplecomp.runtime.interrupts import STOP_SIGNALS
 from samplecomp.runtime.limits import checkpoint
 
 Item = TypeVar("Item")
 
+POLL_SECONDS = 0.05
 _START = f"import sys; sys.path[:] = sys.argv[1:]; import {__name__} as worker; worker.serve()"
-_PR_SET_PDEATHSIG = 1
+# A solver may hold the GIL for hours, so it takes another process to notice that the parent is gone. Its input ends
+# when the parent does, and it then kills the worker with everything that the worker started.
+_GUARD = 'trap "" INT TERM HUP; read nothing; kill -s KILL -- "-$0"'
+
+_to_parent: BinaryIO | None = None
 
 
-def race(tasks: Sequence[Callable[[], Iterator[Item]]]) -> Generator[Item, None, None]:
-    """Run each picklable task in its own process, and yield items as they come. Closing this kills them all."""
-    reports: queue.SimpleQueue[tuple[str, Any]] = queue.SimpleQueue()
-    processes: list[subprocess.Popen[bytes]] = []
-    try:
-        for task in tasks:
-            command = [sys.executable, "-c", _START, *sys.path]
-            processes.append(subprocess.Popen(command, stdin=-1, stdout=-1, start_new_session=True))
-            threading.Thread(target=_relay, args=(processes[-1], pickle.dumps(task), reports), daemon=True).start()
-        running = len(processes)
-        while running:
-            checkpoint()
-            with suppress(queue.Empty):
-                tag, content = reports.get(timeout=0.05)
-                if tag == "error":
-                    raise content
-                if tag == "item":
-                    yield content
-                running -= tag == "done"
-    finally:
-        for process in processes:
-            process.kill()
-        for process in processes:
-            process.wait()
+class Report(NamedTuple):
+    """A task sends any number of "item" and "allow" reports, and then one with another tag, which ends it."""
+
+    tag: Literal["item", "allow", "done", "error", "memory", "crash"]
+    pickled: bytes = b""
+    detail: str = ""
 
 
 def isolated(call: Callable[[], Item]) -> Item:
@@ -61,32 +51,105 @@ def _once(call: Callable[[], Item]) -> Iterator[Item]:
     yield call()
 
 
-def _relay(process: "subprocess.Popen[bytes]", task: bytes, reports: "queue.SimpleQueue[tuple[str, Any]]") -> None:
-    assert process.stdin and process.stdout
-    try:
-        with process.stdout:
-            with process.stdin:
-                process.stdin.write(task)
-            while (report := pickle.load(process.stdout))[0] == "item":
-                reports.put(report)
-        reports.put(report)
-    except (EOFError, OSError, pickle.UnpicklingError):
-        reports.put(("error", TooLargeError(f"a worker died with code {process.wait()}, likely for lack of memory")))
+def race(tasks: Sequence[Callable[[], Iterator[Item]]]) -> Generator[Item, None, None]:
+    """Run each picklable task in its own process, and yield items as they come. Closing this kills them all."""
+    reports: SimpleQueue[Report] = SimpleQueue()
+    with ExitStack() as stack:
+        for task in tasks:
+            stack.enter_context(closing(Worker(reports))).start(task)
+        running = len(tasks)
+        while running:
+            checkpoint()
+            with suppress(Empty):
+                report = reports.get(timeout=POLL_SECONDS)
+                if report.tag == "crash":
+                    raise TooLargeError(f"{report.detail}, likely for lack of memory")
+                if report.tag in ("error", "memory"):
+                    raise pickle.loads(report.pickled)
+                if report.tag == "item":
+                    yield pickle.loads(report.pickled)
+                running -= report.tag == "done"
+
+
+class Worker:
+    """A process that runs one task after another. What it has to say arrives in `reports`."""
+
+    def __init__(self, reports: SimpleQueue[Report]) -> None:
+        self.reports = reports
+        self._tasks: SimpleQueue[bytes] = SimpleQueue()
+        spawn = partial(subprocess.Popen[bytes], stdin=subprocess.PIPE, start_new_session=True)
+        variables = {"OPENBLAS_NUM_THREADS": "1", **os.environ}
+        self.process = spawn([sys.executable, "-c", _START, *sys.path], stdout=subprocess.PIPE, env=variables)
+        guard = ["/bin/sh", "-c", _GUARD, str(self.process.pid)]
+        self._guard = spawn(guard, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) if os.name == "posix" else None
+        threading.Thread(target=self._relay, daemon=True).start()
+
+    def start(self, task: Callable[[], Iterator[object]]) -> None:
+        self._tasks.put(cloudpickle.dumps(task))
+
+    def _relay(self) -> None:
+        """Pipes block, so a thread of their own passes each task in and its reports out."""
+        inward, outward = self.process.stdin, self.process.stdout
+        assert inward and outward
+        with suppress(EOFError, OSError, pickle.UnpicklingError), inward, outward:
+            while task := self._tasks.get():
+                pickle.dump(task, inward)
+                inward.flush()
+                while (report := pickle.load(outward)).tag in ("item", "allow"):
+                    self.reports.put(report)
+                self.reports.put(report)
+        self.reports.put(Report("crash", detail=f"the worker died with code {self.process.wait()}"))
+
+    def close(self) -> None:
+        """Kill the worker and the processes that it started."""
+        if self._guard is not None:
+            with suppress(ProcessLookupError, PermissionError):
+                os.killpg(self.process.pid, signal.SIGKILL)
+            with self._guard:
+                self._guard.kill()
+        self.process.kill()
+        self._tasks.put(b"")
+        self.process.wait()
 
 
 def serve() -> None:
-    if sys.platform == "linux":  # Do not outlive a parent that was killed outright.
-        ctypes.CDLL(None).prctl(_PR_SET_PDEATHSIG, signal.SIGKILL)
-    reports = os.fdopen(os.dup(1), "wb")
-    os.dup2(2, 1)  # A library's own printing must not corrupt the reports.
+    """The worker's side."""
+    global _to_parent
+    # A batch system signals every process of a job. The parent decides what that means, once it has saved its work.
+    for number in STOP_SIGNALS:
+        signal.signal(number, lambda *_: None)
+    # The pipes move out of the way, so that a library's own reading and printing cannot corrupt them.
+    from_parent, _to_parent = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
+    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+    os.dup2(2, 1)
+    with suppress(EOFError, OSError):
+        while True:
+            _send(_attempt(pickle.load(from_parent)))
 
-    def send(tag: str, content: object) -> None:
-        reports.write(pickle.dumps((tag, content)))
-        reports.flush()
 
+def allow(seconds: float | None) -> None:
+    """Inside a job, replace its time limit by `seconds` from now. Elsewhere, do nothing."""
+    _send(Report("allow", pickle.dumps(seconds)))
+
+
+def _send(report: Report) -> None:
+    if _to_parent is not None:
+        _to_parent.write(pickle.dumps(report))
+        _to_parent.flush()
+
+
+def _attempt(task: bytes) -> Report:
     try:
-        for item in pickle.load(sys.stdin.buffer)():
-            send("item", item)
-        send("done", None)
+        for item in pickle.loads(task)():
+            _send(Report("item", cloudpickle.dumps(item)))
+    except MemoryError:
+        return Report("memory", pickle.dumps(MemoryError()), "out of memory")
     except Exception as error:
-        send("error", error)
+        detail = " ".join(f"{type(error).__name__}: {error}".split())
+        error.add_note("".join(traceback.format_tb(error.__traceback__)))  # Pickling drops the traceback.
+        try:
+            pickle.loads(pickled := cloudpickle.dumps(error))
+        except Exception:  # Not every exception survives pickling.
+            pickled = pickle.dumps(RuntimeError(detail))
+        return Report("error", pickled, detail)
+    return Report("done")

@@ -3,6 +3,6 @@
 from samplecomp.experiments.jobs.job import Job, Outcome
 from samplecomp.experiments.jobs.journal import Journal, read_journal
 from samplecomp.experiments.jobs.runner import run_jobs
-from samplecomp.experiments.jobs.serving import allow
+from samplecomp.runtime.isolated import allow
 
 __all__ = ["Job", "Journal", "Outcome", "allow", "read_journal", "run_jobs"]

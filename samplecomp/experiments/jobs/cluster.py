@@ -9,7 +9,7 @@ from typing import Any
 from distributed import Client, KilledWorker, get_worker
 
 from samplecomp.experiments.jobs.job import Outcome
-from samplecomp.experiments.jobs.worker import Order, WarmWorkers
+from samplecomp.experiments.jobs.supervision import Order, WarmWorkers
 from samplecomp.runtime.errors import InputError
 from samplecomp.runtime.limits import progress
 

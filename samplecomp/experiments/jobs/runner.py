@@ -13,7 +13,7 @@ from typing import Any, Protocol
 import cloudpickle
 
 from samplecomp.experiments.jobs.job import Job, Outcome
-from samplecomp.experiments.jobs.worker import Order, WarmWorkers
+from samplecomp.experiments.jobs.supervision import Order, WarmWorkers
 from samplecomp.runtime.errors import InputError
 from samplecomp.runtime.limits import checkpoint, require_workers
 
