@@ -6,7 +6,7 @@ from typing import Any
 
 import msgspec
 
-from samplecomp.experiments.bench.analysis import SLOW_SECONDS, contradictions, interval, speed_ups
+from samplecomp.experiments.bench.analysis import SLOW_SECONDS, contradictions, interval, is_certified, speed_ups
 from samplecomp.experiments.bench.records import Benchmark, Record, grouped
 from samplecomp.report.console import print_lines
 from samplecomp.report.phrases import span
@@ -15,10 +15,9 @@ from samplecomp.runtime.files import replacing
 
 FORMAT = 1
 _RECORD_COLUMNS = (
-    *("name", "setting", "points", "concepts", "vc", "kind", "method", "seed", "status", "lower", "upper"),
+    *("name", "setting", "points", "concepts", "vc", "kind", "method", "seed", "status", "verdict", "lower", "upper"),
     *("certified", "seconds", "time_limit", "peak_mb", "result", "detail", "note"),
 )
-_UNCERTIFIED = " (u)"
 
 
 def bench_tables(benchmark: Benchmark) -> dict[str, Table]:
@@ -44,17 +43,14 @@ def _sizes(records: list[Record]) -> Table:
         sizes = [_size(by_kind[kind]) if kind in by_kind else None for kind in kinds]
         notes = "; ".join(dict.fromkeys(record.note for record in group if record.note))
         rows.append([name, group[0].points, *facts, *sizes, *[notes] * noted])
-    doubtful = any(str(cell).endswith(_UNCERTIFIED) for row in rows for cell in row[4 : 4 + len(kinds)])
-    title = "Least sizes" + ", with (u) where no saved result certifies both ends" * doubtful
-    return Table(["class", "points", "concepts", "VC", *kinds, *["note"] * noted], rows, title, right=kinds)
+    return Table(["class", "points", "concepts", "VC", *kinds, *["note"] * noted], rows, "Least sizes", right=kinds)
 
 
 def _size(records: list[Record]) -> str:
     lower, upper = interval(records)
     if lower > upper:
         return "CONTRADICTION"
-    certified = [record for record in records if record.certified]
-    mark = "" if certified and interval(certified) == (lower, upper) else _UNCERTIFIED
+    mark = "" if is_certified(records) else " (uncertified)"
     if (lower, upper) == (0, math.inf):
         return "?"
     return span(None if lower == math.inf else int(lower), None if upper == math.inf else int(upper)) + mark
@@ -105,7 +101,7 @@ def _reductions(records: list[Record]) -> Table:
             bound = f"{row['bound_points']} + {row['bound_bits']}"
             case = [record.name, record.kind, row["theorem"], row["binary_kind"]]
             rows.append([*case, binary, bound, derived, *optima, gap])
-    numbers = ["binary size", "bound", "derived", "least", "least with bits", "gap"]
+    numbers = ["binary size", "bound", "derived", "least (uncertified)", "least with bits (uncertified)", "gap"]
     title = "Reductions, as points + bits; the gap is to the least size with bits counted"
     return Table(["class", "kind", "theorem", "binary kind", *numbers], rows, title, right=numbers)
 
@@ -116,9 +112,10 @@ def _failures(records: list[Record]) -> Table:
     return Table(["class", "kind", "method", "seed", "status", "cause"], rows, "Jobs that failed")
 
 
-def _environments(benchmark: Benchmark) -> list[dict[str, str]]:
-    distinct = {tuple(record.environment.items()) for record in benchmark.records if record.environment}
-    return [dict(items) for items in sorted(distinct)]
+def _environments(benchmark: Benchmark) -> Table:
+    distinct = sorted({tuple(record.environment.items()) for record in benchmark.records if record.environment})
+    keys = list(dict.fromkeys(key for items in distinct for key, _ in items))
+    return Table(keys, [[dict(items).get(key) for key in keys] for items in distinct], "Measured on")
 
 
 def bench_document(benchmark: Benchmark) -> dict[str, Any]:
@@ -130,10 +127,16 @@ def bench_document(benchmark: Benchmark) -> dict[str, Any]:
             "baseline": benchmark.baseline,
             "contradictions": contradictions(benchmark),
             "speed_ups": speed_ups(benchmark),
-            "records": benchmark.records,
+            "records": [_record_document(record) for record in benchmark.records],
         }
     )
     return document
+
+
+def _record_document(record: Record) -> dict[str, Any]:
+    fields = list(msgspec.structs.asdict(record).items())
+    fields.insert(record.__struct_fields__.index("status") + 1, ("verdict", record.verdict))
+    return dict(fields)
 
 
 def print_bench(benchmark: Benchmark) -> None:
@@ -141,16 +144,16 @@ def print_bench(benchmark: Benchmark) -> None:
     for table in bench_tables(benchmark).values():
         print()
         table.print()
-    print_lines("", f"Records, tables and plots are in {benchmark.folder}")
+    if len(_environments(benchmark).rows) > 1:  # The times above are then not all comparable.
+        print()
+        _environments(benchmark).print()
 
 
 def write_bench_reports(benchmark: Benchmark) -> None:
     """Write the tables and plots into the benchmark's folder, in place of those of an earlier run."""
     from samplecomp.report.bench_plots import write_bench_plots
 
-    tables, environments = bench_tables(benchmark), _environments(benchmark)
-    keys = list(dict.fromkeys(key for environment in environments for key in environment))
-    tables["environment"] = Table(keys, [[found.get(key) for key in keys] for found in environments], "Measured on")
+    tables = bench_tables(benchmark) | {"environment": _environments(benchmark)}
     if lines := contradictions(benchmark):
         tables = {"contradictions": Table(["claims"], [[line] for line in lines], "CONTRADICTIONS"), **tables}
     rows = [[getattr(record, column) for column in _RECORD_COLUMNS] for record in benchmark.records]

@@ -46,7 +46,7 @@ def _counterexample_lines(found: Counterexample) -> list[str]:
 
 
 def values_text(found: Counterexample) -> str:
-    return ", ".join(_value_text(found, name) for name in found.values)
+    return ", ".join(_value_text(found, name) + " (uncertified)" * (name in found.uncertified) for name in found.values)
 
 
 def _value_text(found: Counterexample, name: str) -> str:

@@ -6,7 +6,6 @@ These are plain subprocesses, so they need no `__main__` guard in a user's scrip
 import os
 import pickle
 import signal
-import subprocess
 import sys
 import threading
 import traceback
@@ -14,6 +13,7 @@ from collections.abc import Callable, Generator, Iterator, Sequence
 from contextlib import ExitStack, closing, suppress
 from functools import partial
 from queue import Empty, SimpleQueue
+from subprocess import DEVNULL, PIPE, Popen
 from typing import BinaryIO, Literal, NamedTuple, TypeVar
 
 import cloudpickle
@@ -77,11 +77,13 @@ class Worker:
     def __init__(self, reports: SimpleQueue[Report]) -> None:
         self.reports = reports
         self._tasks: SimpleQueue[bytes] = SimpleQueue()
-        spawn = partial(subprocess.Popen[bytes], stdin=subprocess.PIPE, start_new_session=True)
+        command = [sys.executable, "-c", _START, *sys.path]
         variables = {"OPENBLAS_NUM_THREADS": "1", **os.environ}
-        self.process = spawn([sys.executable, "-c", _START, *sys.path], stdout=subprocess.PIPE, env=variables)
-        guard = ["/bin/sh", "-c", _GUARD, str(self.process.pid)]
-        self._guard = spawn(guard, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) if os.name == "posix" else None
+        self.process = Popen(command, stdin=PIPE, stdout=PIPE, env=variables, start_new_session=True)
+        self._guard = None
+        if os.name == "posix":
+            command = ["/bin/sh", "-c", _GUARD, str(self.process.pid)]
+            self._guard = Popen(command, stdin=PIPE, stdout=DEVNULL, stderr=DEVNULL, start_new_session=True)
         threading.Thread(target=self._relay, daemon=True).start()
 
     def start(self, task: Callable[[], Iterator[object]]) -> None:

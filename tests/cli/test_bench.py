@@ -1,9 +1,12 @@
 import json
+import shutil
 import socket
 import subprocess
 import sys
+from pathlib import Path
 
 import psutil
+import pytest
 from processes import eventually, gone
 
 from samplecomp.cli.main import run
@@ -80,6 +83,29 @@ def test_a_rerun_after_kill_9_keeps_finished_jobs(tmp_path):
     assert bench(suite, out, redo=["crash"]).records == records
     again = bench(suite, out, redo=["textbook"]).records
     assert read_journal(out, Record)[1] == records + again
+
+
+@pytest.mark.parametrize("blocked", ["report.md", "results"])
+def test_a_failed_save_still_prints_the_answer(tmp_path, capsys, blocked):
+    (tmp_path / "mine.toml").write_text('classes = ["cube:2"]\nmethods = "sat"')
+    (out := tmp_path / "out").mkdir()
+    (out / "journal.jsonl").touch()
+    (out / blocked).touch() if blocked == "results" else (out / blocked).mkdir()
+    assert run(["bench", str(tmp_path / "mine.toml"), "--out", str(out), "--json"]) == 2
+    printed = capsys.readouterr()
+    assert json.loads(printed.out)["records"][0]["upper"] == 1
+    assert blocked in printed.err
+
+
+def test_a_stored_record_counts_until_its_class_file_changes(tmp_path):
+    (out := tmp_path / "out").mkdir()
+    shutil.copy(Path(__file__).parent.parent / "experiments" / "stored" / "bench.jsonl", out / "journal.jsonl")
+    (stored,) = read_journal(out, Record)[1]
+    (tmp_path / "tiny.toml").write_text('methods = "textbook"\nclasses = [{ class = "rows.txt", name = "cube:2" }]')
+    (tmp_path / "rows.txt").write_text("00\n01\n10\n11\n")
+    assert bench(tmp_path / "tiny.toml", out).records == [stored]
+    (tmp_path / "rows.txt").write_text("01\n")
+    assert (stored.upper, bench(tmp_path / "tiny.toml", out).records[0].upper) == (1, 0)
 
 
 def test_bad_input_exits_2_before_any_folder_is_made(tmp_path, capsys):

@@ -21,6 +21,16 @@ def test_json_and_saved_results(tmp_path, capsys):
     assert run(["verify", found["files"][1]]) == 0
 
 
+@pytest.mark.parametrize("name", ["summary.json", "counterexample-1.json"])
+def test_a_failed_save_still_prints_the_answer(tmp_path, capsys, name):
+    (tmp_path / "journal.jsonl").touch()
+    (tmp_path / name).mkdir()
+    assert run(["search", "labelled >= vc", "--points", "2", "--out", str(tmp_path)]) == 2
+    printed = capsys.readouterr()
+    assert "labelled = 1, vc = 2" in printed.out
+    assert "cannot write" in printed.err
+
+
 def test_a_typo_gets_the_names(capsys):
     assert run(["search", "unlabelled <= cv", "--points", "3"]) == 2
     assert "recursive_teaching" in capsys.readouterr().err

@@ -1,10 +1,11 @@
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
 
 from samplecomp.experiments.bench import Benchmark, Record
 from samplecomp.experiments.bench.analysis import contradictions, speed_ups
-from samplecomp.report.bench import bench_tables
+from samplecomp.report.bench import bench_document, bench_tables, write_bench_reports
 from samplecomp.report.bench_plots import cactus_plot, size_plot
 
 
@@ -72,16 +73,26 @@ SIZES = benchmark(
 
 def test_the_table_of_sizes_marks_what_is_not_certified():
     rows = bench_tables(SIZES)["sizes"].rows
-    assert [row[4] for row in rows] == ["2", "2 (u)", "2 to 3", "impossible", "?", "at least 2"]
+    assert [row[4] for row in rows] == ["2", "2 (uncertified)", "2 to 3", "impossible", "?", "at least 2"]
     assert rows[0][5] == "open elsewhere"
 
 
 def test_plots_show_only_what_was_solved():
     old, new = cactus_plot(RACE).axes[0].lines
-    assert (list(old.get_ydata()), new.get_label()) == ([0.9, 4, 6, 8], "new: 6 of 7")
+    assert (list(old.get_ydata()), new.get_label()) == ([0.9, 4, 6, 8], "new: 6 of 7, 6 uncertified")
     axes = size_plot(SIZES).axes[0]
     assert axes.collections[0].get_offsets().tolist() == [[3, 2]]
-    assert axes.lines[0].get_xydata().tolist() == [[4, 2], [4, 3]]
+    assert axes.lines[1].get_xydata().tolist() == [[4, 2], [4, 3]]
+
+
+def test_every_output_names_an_uncertified_optimum(tmp_path):
+    both = replace(benchmark(record("a", "new", certified=True, vc=2), record("b", "old", vc=3)), folder=tmp_path)
+    write_bench_reports(both)
+    assert [found["verdict"] for found in bench_document(both)["records"]] == ["optimal", "optimal (uncertified)"]
+    for name in ("records.csv", "report.md", "report.tex"):
+        assert (tmp_path / name).read_text().count("uncertified") == 1
+    (ring,) = (line for line in size_plot(both).axes[0].lines if line.get_label() == "uncertified")
+    assert ring.get_xydata().tolist() == [[3, 2]]
 
 
 @pytest.mark.parametrize("baseline", [record("a", "old", seconds=30), record("a", "old", "timeout", 60)])

@@ -1,5 +1,6 @@
 import itertools
 import os
+import signal
 import subprocess
 import sys
 import threading
@@ -61,6 +62,31 @@ def test_a_job_does_not_pay_for_memory_that_an_earlier_one_kept():
 def test_an_outer_time_limit_stops_the_run():
     with pytest.raises(OutOfTime), within(0.2):
         list(run_jobs([Job(0, time.sleep, (600,))]))
+
+
+def test_a_stop_signal_waits_until_the_finished_jobs_are_dealt_with():
+    def jobs(interrupt):
+        yield from (Job(0, abs, (0,)), Job(1, abs, (1,)), Job(2, time.sleep, (100,)))
+        if interrupt:
+            all_done()
+
+    def all_done():
+        eventually(lambda: sum(thread.name.endswith("(watch)") for thread in threading.enumerate()) == 1)
+        signal.raise_signal(signal.SIGINT)
+
+    for while_drawing in (False, True):
+        seen = []
+        with pytest.raises(KeyboardInterrupt):
+            for outcome in run_jobs(jobs(while_drawing), workers=4, defer_signals=True):
+                if not while_drawing:
+                    all_done()
+                seen.append(outcome.id)
+        assert sorted(seen) == [0, 1]
+
+
+def test_a_worker_leaves_stop_signals_to_its_parent():
+    jobs = [Job(stop, signal.raise_signal, (stop,)) for stop in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)]
+    assert [outcome.status for outcome in run_jobs(jobs)] == ["done"] * 3
 
 
 def test_bad_requests():

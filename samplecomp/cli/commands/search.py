@@ -8,7 +8,8 @@ import typer
 
 from samplecomp.cli.app import app
 from samplecomp.cli.class_options import showing_notes
-from samplecomp.cli.options import Json, Seed, TimeLimit, Workers
+from samplecomp.cli.cluster_options import with_place
+from samplecomp.cli.options import Json, Seed, TimeLimit
 from samplecomp.runtime.limits import DEFAULT_TIME_LIMIT, within
 
 _CLAIM = (
@@ -23,6 +24,7 @@ def _space(metavar: str, text: str, *names: str) -> Any:
 
 
 @app.command()
+@with_place
 def search(
     claim: Annotated[str, typer.Argument(metavar="CLAIM", help=_CLAIM, show_default=False)],
     points: Annotated[int | None, _space("N", "Search the classes on 1 to N points.")] = None,
@@ -49,14 +51,15 @@ def search(
         typer.Option(min=0, metavar="SECONDS", help="For a first try at a class.", show_default="60; 0.5 if sampled"),
     ] = None,
     seed: Seed = 0,
-    workers: Workers = 1,
-    scheduler: Annotated[str | None, typer.Option(metavar="ADDRESS", help="Run on this Dask cluster.")] = None,
+    *,
+    place: dict[str, Any],
     out: Annotated[Path | None, typer.Option(metavar="FOLDER", help="For results. A rerun resumes from it.")] = None,
     json: Json = False,
 ) -> None:
     """Find a minimal counterexample to a claim, or show that a space of classes has none."""
-    interrupted = False
+    stop: BaseException | None = None
     with within(time_limit):
+        from samplecomp.experiments.jobs import RunFailed
         from samplecomp.experiments.search import SearchInterrupted, search
         from samplecomp.report.console import print_json, showing_progress
         from samplecomp.report.search import print_findings
@@ -80,16 +83,19 @@ def search(
                     time_limit=None,
                     class_time_limit=class_time_limit,
                     seed=seed,
-                    workers=workers,
-                    scheduler=scheduler,
                     out=out,
+                    **place,
                 )
-        except SearchInterrupted as stop:
-            findings, interrupted = stop.findings, True
+        except SearchInterrupted as interrupt:
+            findings, stop = interrupt.findings, interrupt
+        except RunFailed as failure:
+            findings, stop = failure.so_far, failure
     if json:
         print_json(findings.to_json())
     else:
         print_findings(findings)
-    if interrupted:
+    if isinstance(stop, SearchInterrupted):
         print(f"interrupted{': a rerun resumes from the folder' * bool(out)}", file=sys.stderr)
         raise typer.Exit(130)
+    if stop is not None:
+        raise stop

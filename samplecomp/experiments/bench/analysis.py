@@ -15,6 +15,12 @@ def interval(records: list[Record]) -> tuple[float, float]:
     return max(lowers), min(math.inf if record.upper is None else record.upper for record in records)
 
 
+def is_certified(records: list[Record]) -> bool:
+    """Whether certified records alone give both ends of the interval."""
+    certified = [record for record in records if record.certified]
+    return bool(certified) and interval(certified) == interval(records)
+
+
 def contradictions(benchmark: Benchmark) -> list[str]:
     """One line for each failed verification, and for each class and kind whose records cannot all be right."""
     wrong = [record for record in benchmark.records if record.status == "wrong"]

@@ -47,6 +47,12 @@ class Record(msgspec.Struct, frozen=True, kw_only=True):
         return self.status in ("optimal", "impossible")
 
     @property
+    def verdict(self) -> str:
+        """The status as a reader should see it."""
+        has_bounds = self.solved or self.status == "bounded"
+        return f"{self.status} (uncertified)" if has_bounds and not self.certified else self.status
+
+    @property
     def ran_out(self) -> bool:
         return self.status in ("timeout", "bounded") and 0 < self.time_limit <= self.seconds
 

@@ -13,16 +13,22 @@ from msgspec.structs import replace
 from samplecomp.experiments.bench.case import Case, without_folders
 from samplecomp.experiments.bench.methods import METHODS, Measurement, measure
 from samplecomp.experiments.bench.records import Benchmark, Record, Status
-from samplecomp.experiments.bench.suite import load_suite
+from samplecomp.experiments.bench.suite import Suite, load_suite
 from samplecomp.experiments.bench.timing import UNTIMED_SECONDS
-from samplecomp.experiments.jobs import Job, Journal, Outcome, run_jobs
+from samplecomp.experiments.jobs import Job, Journal, Outcome, RunFailed, Scheduler, run_jobs
 from samplecomp.runtime.errors import InputError, VerificationError
 from samplecomp.runtime.files import PathLike, replacing
 from samplecomp.runtime.limits import progress
 
 
 def bench(
-    suite: PathLike, out: PathLike, *, workers: int = 1, scheduler: str | None = None, redo: Collection[str] = ()
+    suite: PathLike,
+    out: PathLike,
+    *,
+    workers: int = 1,
+    scheduler: Scheduler = None,
+    security: Any = None,
+    redo: Collection[str] = (),
 ) -> Benchmark:
     """Run a built-in suite or a TOML file, and keep each record and result in the folder `out` as it arrives.
 
@@ -38,17 +44,27 @@ def bench(
         due = {case.key: case for case in loaded.cases if case.key not in records}
         jobs = (Job(key, measure, (case,), UNTIMED_SECONDS, case.memory_mb << 20) for key, case in due.items())
         progress(f"0 of {len(due)} jobs done")
-        with closing(run_jobs(jobs, workers=workers, scheduler=scheduler)) as outcomes:
-            for count, outcome in enumerate(outcomes, 1):
-                record = _record(due[str(outcome.id)], outcome, journal.folder)
-                journal.append(record)
-                records[record.key] = record
-                progress(f"{count} of {len(due)} jobs done; {record.name}, {record.method}: {record.status}")
-    named = [replace(records[case.key], name=case.name, note=case.note) for case in loaded.cases]
-    return Benchmark(loaded.title, loaded.baseline, Path(out), named)
+        outcomes = run_jobs(jobs, workers=workers, scheduler=scheduler, security=security, defer_signals=True)
+        try:
+            with closing(outcomes):
+                for count, outcome in enumerate(outcomes, 1):
+                    case = due[str(outcome.id)]
+                    record = records[case.key] = _record(case, outcome)
+                    if outcome.status == "done" and (saved := outcome.value.saved):
+                        record = records[case.key] = replace(record, result=_keep(case, saved, journal.folder))
+                    journal.append(record)
+                    progress(f"{count} of {len(due)} jobs done; {record.name}, {record.method}: {record.verdict}")
+        except (InputError, OSError) as error:
+            raise RunFailed(error, _benchmark(loaded, out, records)) from error
+    return _benchmark(loaded, out, records)
 
 
-def _record(case: Case, outcome: Outcome, folder: Path) -> Record:
+def _benchmark(suite: Suite, out: PathLike, records: dict[str, Record]) -> Benchmark:
+    named = [replace(records[case.key], name=case.name, note=case.note) for case in suite.cases if case.key in records]
+    return Benchmark(suite.title, suite.baseline, Path(out), named)
+
+
+def _record(case: Case, outcome: Outcome) -> Record:
     return Record(
         key=case.key,
         name=case.name,
@@ -64,14 +80,12 @@ def _record(case: Case, outcome: Outcome, folder: Path) -> Record:
         memory_mb=case.memory_mb,
         peak_mb=outcome.peak_bytes >> 20,
         environment=dict(outcome.environment),
-        **(_measured(case, outcome.value, folder) if outcome.status == "done" else _failed(outcome)),
+        **(_measured(outcome.value) if outcome.status == "done" else _failed(outcome)),
     )
 
 
-def _measured(case: Case, measurement: Measurement, folder: Path) -> dict[str, Any]:
-    result = measurement.saved and _keep(case, measurement.saved, folder)
-    times = measurement.times
-    return measurement.fields | {"seconds": statistics.median(times), "times": times, "result": result}
+def _measured(measurement: Measurement) -> dict[str, Any]:
+    return measurement.fields | {"seconds": statistics.median(measurement.times), "times": measurement.times}
 
 
 def _failed(outcome: Outcome) -> dict[str, Any]:

@@ -1,12 +1,15 @@
 """Jobs on a Dask cluster. Dask cannot stop a running task, so each task only watches a worker process of ours."""
 
+import logging
+import math
 import time
 from collections.abc import Iterator
 from concurrent.futures import CancelledError
-from contextlib import contextmanager
-from typing import Any
+from contextlib import contextmanager, suppress
+from typing import Any, cast
+from weakref import WeakSet
 
-from distributed import Client, KilledWorker, get_worker
+from distributed import Client, Future, KilledWorker, Security, get_worker
 
 from samplecomp.experiments.jobs.job import Outcome
 from samplecomp.experiments.jobs.supervision import Order, WarmWorkers
@@ -15,6 +18,7 @@ from samplecomp.runtime.limits import progress
 
 _CONNECT_SECONDS = 10
 _RECOUNT_SECONDS = 2.0
+_REPLACEMENT_SECONDS = 30.0
 _QUEUED_PER_THREAD = 2
 
 _workers = WarmWorkers()
@@ -27,39 +31,57 @@ def _supervise(order: Order) -> Outcome:
 
 
 class Cluster:
-    def __init__(self, address: str) -> None:
-        self._address = address
-        self._threads, self._counted = 0, -_RECOUNT_SECONDS
+    """`security` is a Dask `Security`, or the keywords of one. A client that is given stays open."""
+
+    def __init__(self, scheduler: str | Client, security: Security | dict[str, Any] | None) -> None:
+        self._threads, self._counted = 0, -math.inf
+        self._last_had_workers = math.inf
+        self._submitted: WeakSet[Future[Outcome]] = WeakSet()
+        self._borrowed = isinstance(scheduler, Client)
         try:
-            self._client = Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
-        except (OSError, ValueError, RuntimeError) as error:
-            raise InputError(f"cannot reach a Dask scheduler at {address}: {error}") from None
+            options = {"timeout": _CONNECT_SECONDS, "set_as_default": False, "security": security}
+            self._client = scheduler if isinstance(scheduler, Client) else Client(scheduler, **options)
+        except (OSError, ValueError, RuntimeError, TypeError) as error:
+            raise InputError(f"cannot reach a Dask scheduler at {scheduler}: {error.__cause__ or error}") from None
 
     def slots(self) -> int:
         """Counted again and again, as a batch system brings workers and takes them away."""
-        if time.monotonic() > self._counted + _RECOUNT_SECONDS:
+        if (now := time.monotonic()) > self._counted + _RECOUNT_SECONDS:
             with self._connected():
-                self._threads, self._counted = sum(self._client.nthreads().values()), time.monotonic()
+                self._threads = sum(self._client.nthreads().values())
+            if self._threads:
+                self._last_had_workers = now
+            elif now > self._last_had_workers + _REPLACEMENT_SECONDS:
+                raise InputError("no Dask worker is left; with an output folder, a rerun goes on from here")
+            elif self._counted == -math.inf:
+                logging.getLogger(__name__).warning("the Dask scheduler has no worker yet, so the run waits for one")
+            self._counted = now
         if not self._threads:
             progress("waiting for a Dask worker")
         return max(1, self._threads * _QUEUED_PER_THREAD)
 
     def submit(self, order: Order) -> Any:
         with self._connected():
-            return self._client.submit(_supervise, order, pure=False)
+            self._submitted.add(future := self._client.submit(_supervise, order, pure=False))
+        return future
 
-    def collect(self, future: Any) -> Outcome:
+    def collect(self, future: Any) -> Outcome | None:
+        """None if the outcome died with its worker. The future is then not done, until the job has run again."""
+        seconds = 1
         try:
             with self._connected():
-                outcome: Outcome = future.result()
+                while future.done():
+                    with suppress(TimeoutError):
+                        return cast(Outcome, future.result(seconds))
+                    seconds *= 2
         except KilledWorker:  # Dask has already tried it on other workers.
             return Outcome(None, "crash", detail="every Dask worker that ran this job died")
-        return outcome
+        return None
 
     @contextmanager
     def _connected(self) -> Iterator[None]:
         """What Dask raises depends on the moment at which the scheduler goes."""
-        lost = f"lost the Dask scheduler at {self._address}"
+        lost = "lost the Dask scheduler"
         if self._client.status != "running":
             raise InputError(lost)
         try:
@@ -70,4 +92,7 @@ class Cluster:
             raise
 
     def close(self) -> None:
-        self._client.close()
+        if not self._borrowed:
+            self._client.close()
+        elif self._client.status == "running":
+            self._client.cancel(list(self._submitted))

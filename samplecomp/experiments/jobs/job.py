@@ -9,6 +9,14 @@ from samplecomp.runtime.errors import InputError
 Status = Literal["done", "error", "timeout", "memory", "crash"]
 
 
+class RunFailed(InputError):
+    """A search or a benchmark could not go on, or could not be saved. `so_far` is its answer up to there."""
+
+    def __init__(self, cause: Exception, so_far: Any) -> None:
+        super().__init__(str(cause))
+        self.so_far = so_far
+
+
 @dataclass(frozen=True)
 class Job:
     """The call `function(*arguments)`. Its process is killed past `time_limit` seconds or `memory_limit` bytes.

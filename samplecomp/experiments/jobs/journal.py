@@ -3,13 +3,14 @@
 import fcntl
 import os
 from collections.abc import Mapping
+from itertools import count
 from pathlib import Path
 from typing import Any, Generic, Self, TypeVar
 
 import msgspec
 
 from samplecomp.runtime.errors import InputError
-from samplecomp.runtime.files import PathLike
+from samplecomp.runtime.files import PathLike, replacing
 
 FORMAT = 1
 FILE_NAME = "journal.jsonl"
@@ -65,6 +66,17 @@ class Journal(Generic[Entry]):
     def append(self, entry: Entry) -> None:
         """The entry is on disk when this returns."""
         self._write(msgspec.json.encode(entry) + b"\n")
+
+    def set_aside(self, *patterns: str) -> Path:
+        """Move the entries, and the files that match `patterns`, to a new subfolder. Any run may follow."""
+        kept = next(path for number in count(1) if not (path := self.folder / f"earlier-{number}").exists())
+        kept.mkdir()
+        with replacing(kept / FILE_NAME) as stream:
+            stream.write(self._path.read_bytes())
+        for path in [path for pattern in patterns for path in self.folder.glob(pattern)]:
+            path.rename(kept / path.name)
+        self._file.truncate(0)
+        return kept
 
     def _write(self, line: bytes) -> None:
         end = self._file.seek(0, os.SEEK_END)

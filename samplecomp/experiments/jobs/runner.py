@@ -1,62 +1,86 @@
 """`run_jobs`: keep every core or cluster slot busy from a lazy stream of jobs."""
 
 import pickle
-import queue
 import sys
 import threading
-from collections.abc import Generator, Iterable
+from collections.abc import Generator, Iterable, Iterator
 from concurrent.futures import Future
-from contextlib import closing, suppress
+from contextlib import closing, nullcontext, suppress
 from dataclasses import replace
-from typing import Any, Protocol
+from typing import TYPE_CHECKING, Any, TypeAlias
 
 import cloudpickle
 
 from samplecomp.experiments.jobs.job import Job, Outcome
 from samplecomp.experiments.jobs.supervision import Order, WarmWorkers
 from samplecomp.runtime.errors import InputError
+from samplecomp.runtime.interrupts import deferring_signals
 from samplecomp.runtime.limits import checkpoint, require_workers
+
+if TYPE_CHECKING:
+    from distributed import Client
+
+    from samplecomp.experiments.jobs.cluster import Cluster
+
+Scheduler: TypeAlias = "str | Client | None"
+"""The address of a Dask scheduler, or a client that is connected to one. None means local cores."""
 
 _POLL_SECONDS = 0.1
 
 
-class Place(Protocol):
-    """Where jobs run. `submit` returns a future that has `add_done_callback`."""
-
-    def slots(self) -> int: ...
-    def submit(self, order: Order) -> Any: ...
-    def collect(self, future: Any) -> Outcome: ...
-    def close(self) -> None: ...
-
-
-def run_jobs(jobs: Iterable[Job], *, workers: int = 1, scheduler: str | None = None) -> Generator[Outcome, None, None]:
+def run_jobs(
+    jobs: Iterable[Job],
+    *,
+    workers: int = 1,
+    scheduler: Scheduler = None,
+    security: Any = None,
+    defer_signals: bool = False,
+) -> Generator[Outcome, None, None]:
     """Yield one outcome for each job as it finishes, from `workers` local cores or from a Dask `scheduler`.
 
     A job is drawn only when there is room for it. Closing the generator kills what still runs, and so do Ctrl-C and
-    the end of the current `limits.within`, which raises `OutOfTime`.
+    the end of the current `limits.within`, which raises `OutOfTime`. With `defer_signals`, a stop signal waits until
+    the caller has dealt with every job that has finished.
 
     >>> [outcome.value for outcome in run_jobs(Job(n, pow, (2, n)) for n in range(3))]
     [1, 2, 4]
     """
     waiting = iter(jobs)
     running: dict[Any, Job] = {}
-    finished: queue.SimpleQueue[Any] = queue.SimpleQueue()
-    with closing(_place(workers, scheduler)) as place:
+    some_finished = threading.Event()
+    with closing(_place(workers, scheduler, security)) as place:
+
+        def finished_outcomes(*, interrupted: bool) -> Iterator[Outcome]:
+            with deferring_signals() if defer_signals else nullcontext():
+                while future := next((future for future in running if future.done()), None):
+                    if (outcome := place.collect(future)) is None:
+                        continue
+                    job = running.pop(future)
+                    if outcome.status != "crash" or not interrupted:  # The same signal may have ended the worker.
+                        yield replace(outcome, id=job.id, value=outcome.value and pickle.loads(outcome.value))
+
         while True:
-            checkpoint()
-            while len(running) < place.slots() and (job := next(waiting, None)):
-                future = place.submit(_order(job))
-                running[future] = job
-                future.add_done_callback(finished.put)
-            if not running:
-                return
-            with suppress(queue.Empty):
-                future = finished.get(timeout=_POLL_SECONDS)
-                yield _unpacked(place.collect(future), running.pop(future))
+            try:
+                checkpoint()
+                while len(running) < place.slots() and (job := next(waiting, None)):
+                    future = place.submit(_order(job))
+                    running[future] = job
+                    future.add_done_callback(lambda _: some_finished.set())
+                if not running:
+                    return
+                some_finished.wait(_POLL_SECONDS)
+                some_finished.clear()
+            except KeyboardInterrupt:
+                with suppress(InputError):  # The scheduler may be gone too.
+                    yield from finished_outcomes(interrupted=True)
+                raise
+            yield from finished_outcomes(interrupted=False)
 
 
-def _place(workers: int, scheduler: str | None) -> Place:
+def _place(workers: int, scheduler: Scheduler, security: Any) -> "_LocalCores | Cluster":
     require_workers(workers)
+    if security is not None and not isinstance(scheduler, str):
+        raise InputError("TLS settings go with the address of a scheduler, and with nothing else")
     if scheduler is None:
         return _LocalCores(workers)
     if workers > 1:
@@ -65,7 +89,7 @@ def _place(workers: int, scheduler: str | None) -> Place:
         from samplecomp.experiments.jobs.cluster import Cluster
     except ImportError:
         raise InputError("a scheduler needs Dask: pip install 'samplecomp[cluster]'") from None
-    return Cluster(scheduler)
+    return Cluster(scheduler, security)
 
 
 def _order(job: Job) -> Order:
@@ -73,10 +97,6 @@ def _order(job: Job) -> Order:
         return Order(cloudpickle.dumps((job.function, job.arguments)), job.time_limit, job.memory_limit)
     except (pickle.PicklingError, TypeError) as error:
         raise InputError(f"job {job.id} cannot be sent to a worker: {error}") from None
-
-
-def _unpacked(outcome: Outcome, job: Job) -> Outcome:
-    return replace(outcome, id=job.id, value=outcome.value and pickle.loads(outcome.value))
 
 
 class _LocalCores:

@@ -7,25 +7,22 @@ from typing import Any
 
 import numpy as np
 
-from samplecomp.classes.concept_class import ConceptClass
-from samplecomp.experiments.jobs import Journal
+from samplecomp.experiments.jobs import Scheduler
 from samplecomp.experiments.search.claims.claim import Claim
 from samplecomp.experiments.search.claims.parser import parse_claim
 from samplecomp.experiments.search.claims.quantities import Symmetry, predicate
 from samplecomp.experiments.search.findings import Findings
-from samplecomp.experiments.search.functions import function_digest
+from samplecomp.experiments.search.folder import open_folder
+from samplecomp.experiments.search.functions import Predicate, snapshot
 from samplecomp.experiments.search.planner import Planner
 from samplecomp.experiments.search.presets import PRESETS, Preset
-from samplecomp.experiments.search.records import Record
 from samplecomp.experiments.search.running import run
 from samplecomp.experiments.search.spaces import streams
 from samplecomp.experiments.search.spaces.space import STREAMS, Space
-from samplecomp.experiments.search.stages import Stages, space_stages, stream_stages
+from samplecomp.experiments.search.stages import STREAM, Stages, space_stages, stream_stages
 from samplecomp.runtime import limits
 from samplecomp.runtime.errors import InputError
 from samplecomp.runtime.files import PathLike
-
-Predicate = Callable[[ConceptClass], object]
 
 
 def search(
@@ -42,20 +39,23 @@ def search(
     where: str = "",
     census: str = "",
     symmetry: str = "none",
+    version: str | None = None,
     strategy: str = "auto",
     most: int = 1,
     time_limit: float | None = limits.DEFAULT_TIME_LIMIT,
     class_time_limit: float | None = None,
     seed: int = 0,
     workers: int = 1,
-    scheduler: str | None = None,
+    scheduler: Scheduler = None,
+    security: Any = None,
     out: PathLike | None = None,
     progress: Callable[[str], None] | None = None,
 ) -> Findings:
     """Look for classes on `min_points` to `points` points on which `claim` fails; docs/search.md has every option.
 
     `claim` is a comparison, a preset's name, or a function that says whether the claim holds for a class. `symmetry`
-    is what such a function ignores: none, points, reversal or labels. A search resumes from its folder `out`.
+    is what such a function ignores: none, points, reversal or labels. A search resumes from its folder `out`,
+    that of a function only if each run gives the same `version`, which vouches for the function and all that it reads.
     Ctrl-C raises `SearchInterrupted`, which carries the findings so far.
 
     >>> search("labelled >= vc", 2).counterexamples[0].values
@@ -71,7 +71,7 @@ def search(
         if name in STREAMS:
             if labels is not None or grid is not None or strategy not in ("auto", "exhaustive"):
                 raise InputError(f"the space {name} is a fixed list of classes: it takes no labels, grid or strategy")
-            stages, described = _stream(name, source, graph_class, min_points, points)
+            stages, described = _stream(parsed, name, source, graph_class, min_points, points)
         else:
             chosen = Space.of(name, labels, preset.grid if grid is None and name == "real" else grid)
             stages, described = _space(parsed, chosen, source, min_points, points, strategy), str(chosen)
@@ -80,13 +80,15 @@ def search(
         findings = Findings(parsed.text, described, names, preset.scope, preset.largest, stages.coverage)
         journal = None
         if out is not None:
-            code = "" if isinstance(claim, str) else function_digest(claim)
-            identity = {"claim": [parsed.text, code], "census": names, "space": described, "seed": seed}
-            identity |= {"points": [min_points, points], "strategy": strategy, "symmetry": parsed.symmetry.name}
-            journal = stack.enter_context(Journal(out, identity, Record))
+            options = {"census": names, "space": described, "seed": seed, "points": [min_points, points]}
+            options |= {"strategy": strategy, "symmetry": parsed.symmetry.name}
+            vouched = "" if isinstance(claim, str) else None if version in (None, "") else str(version)
+            journal = stack.enter_context(open_folder(out, parsed.text, vouched, options))
             for record in journal.entries:
-                findings.take(record)
-        run(Planner(parsed, stages, findings, deadline, most, class_time_limit, seed), journal, workers, scheduler)
+                miscounted = record.stage in stages.revised and not record.revision
+                (findings.take_without_counts if miscounted else findings.take)(record)
+        planner = Planner(parsed, stages, findings, deadline, most, class_time_limit, seed)
+        run(planner, journal, workers=workers, scheduler=scheduler, security=security)
     return findings
 
 
@@ -118,7 +120,7 @@ def _parsed(claim: str | Predicate, preset: Preset, where: str, census: str, eps
             raise InputError(f"{error}; the presets are {', '.join(PRESETS)}") if one_word else error from None
     name = getattr(claim, "__name__", "predicate")
     rest = parse_claim(None, where, census, epsilon)
-    body = predicate(f"{name}()", claim, Symmetry[symmetry.upper()])
+    body = predicate(f"{name}()", snapshot(claim), Symmetry[symmetry.upper()])
     return Claim(f"{name}() {rest.text}".strip(), body, rest.condition, rest.census)
 
 
@@ -138,15 +140,17 @@ def _space(claim: Claim, space: Space, source: object, least: int, points: int |
 
 
 def _stream(
-    name: str, source: PathLike | Iterable[Any] | None, graph_class: str, least: int, points: int | None
+    claim: Claim, name: str, source: PathLike | Iterable[Any] | None, graph_class: str, least: int, points: int | None
 ) -> tuple[Stages, str]:
     if (source is None) != (name == "graphical"):
         raise InputError("the spaces classes and graphs need a source to read, and the others take none")
     if graph_class not in streams.GRAPH_CLASSES:
         raise InputError(f"the class of a graph is {' or '.join(streams.GRAPH_CLASSES)}, not {graph_class!r:.60}")
     if source is None:
-        classes, described = streams.graphical_classes(streams.require_few_graphical_points(points)), "graphical"
+        classes, described = streams.graphical_classes(points, distinct=claim.symmetry > Symmetry.NONE), "graphical"
     else:
         classes = streams.given_classes(source, graph_class if name == "graphs" else None)
         described = f"{graph_class} of given graphs" if name == "graphs" else "given classes"
-    return stream_stages(each for each in classes if least <= each.n_points <= (points or each.n_points)), described
+    stages = stream_stages(each for each in classes if least <= each.n_points <= (points or each.n_points))
+    stages.revised = {STREAM} if source is None and claim.symmetry else set()
+    return stages, described

@@ -4,6 +4,8 @@ from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 from typing import Any
 
+from msgspec.structs import replace
+
 from samplecomp.classes.concept_class import ConceptClass
 from samplecomp.classes.files.json_format import class_from_json, class_to_json
 from samplecomp.experiments.search.memory import Fact
@@ -34,9 +36,15 @@ class Counterexample:
         results = {name: from_document(document) for name, document in find.results.items()}
         return Counterexample(class_from_json(find.concepts), find.values, results, find.minimal, find.origin)
 
+    @property
+    def uncertified(self) -> list[str]:
+        """The sizes whose results `verify` cannot fully recheck."""
+        return [name for name, result in self.results.items() if not result.certified]
+
     def to_json(self) -> dict[str, Any]:
         document = {key: value for key, value in class_to_json(self.concepts).items() if key not in ("format", "name")}
-        return {**document, "values": self.values, "minimal": self.minimal, "origin": self.origin, "files": self.files}
+        document |= {"values": self.values, "uncertified": self.uncertified}
+        return {**document, "minimal": self.minimal, "origin": self.origin, "files": self.files}
 
 
 @dataclass
@@ -133,6 +141,12 @@ class Findings(ShownInNotebooks):
             coverage.pieces[record.piece.number] = record.piece
             if coverage.total not in (None, coverage.verdicts.total()) and coverage.listed:
                 raise VerificationError(f"the listing on {record.stage.points} points missed Burnside's count")
+
+    def take_without_counts(self, record: Record) -> None:
+        """Keep the counterexamples and facts of a record whose stage has to be counted again."""
+        self.take(replace(record, counts=[], piece=None, retried=None))
+        if record.retried is None:  # Later records refer to undecided classes by number.
+            self._n_kept += sum(count.undecided is not None for count in record.counts)
 
     def _add(self, stage: Stage, count: Count) -> None:
         if count.fingerprint in self._sampled:

@@ -1,48 +1,53 @@
-"""A digest of a user's function, so that a changed one does not resume the search of the old one."""
+"""A user's function as it is now, for workers in other processes."""
 
-import inspect
-from functools import partial
-from numbers import Number
-from types import CodeType
+import pickle
+import sys
+import sysconfig
+from collections.abc import Callable
+from contextlib import ExitStack
+from dataclasses import dataclass
+from functools import cached_property
+from types import ModuleType
 
-from samplecomp.experiments.search.spaces.canonical import digest
-from samplecomp.schemes.kind import Kind
+import cloudpickle
 
+from samplecomp.classes.concept_class import ConceptClass
+from samplecomp.runtime.errors import InputError
 
-def function_digest(function: object) -> str:
-    """It covers the code, the constants that the code reads, and the functions of the same module that it calls."""
-    return digest(_described(function, set()))
+Predicate = Callable[[ConceptClass], object]
 
-
-def _described(value: object, seen: set[int]) -> object:
-    """A list or a dictionary may be a cache or a log that changes as the function runs, so only its type counts."""
-    if value is None or isinstance(value, Number | str | bytes | range | Kind):
-        return repr(value)
-    if isinstance(value, tuple | frozenset):
-        parts = [_described(part, seen) for part in value]
-        return parts if isinstance(value, tuple) else sorted(map(repr, parts))
-    if isinstance(value, CodeType):
-        return value.co_code, value.co_names, _described(value.co_consts, seen)
-    if id(value) in seen or not callable(value) or isinstance(value, type):
-        return type(value).__name__
-    seen.add(id(value))
-    if isinstance(value, partial):
-        return _described((value.func, value.args, *value.keywords.items()), seen)
-    if inspect.ismethod(value):
-        return _described((value.__func__, *getattr(value.__self__, "__dict__", {}).items()), seen)
-    if not inspect.isfunction(value):
-        return _described(getattr(value, "__wrapped__", value.__call__), seen) if _is_python(value) else None
-    read = {name: value.__globals__.get(name) for name in sorted(_names(value.__code__))}
-    own = [
-        item for item in read.items() if not callable(item[1]) or inspect.getmodule(item[1]) is inspect.getmodule(value)
-    ]
-    given = (*(value.__kwdefaults__ or {}).items(), *inspect.getclosurevars(value).nonlocals.items())
-    return _described((value.__code__, value.__defaults__, *given, *own), seen)
+_STANDARD_LIBRARY = sysconfig.get_path("stdlib")
 
 
-def _is_python(value: object) -> bool:
-    return hasattr(value, "__wrapped__") or inspect.isfunction(type(value).__call__)
+@dataclass
+class _Snapshot:
+    pickled: bytes
+
+    @cached_property
+    def _function(self) -> Predicate:
+        function: Predicate = pickle.loads(self.pickled)
+        return function
+
+    def __call__(self, concepts: ConceptClass) -> object:
+        return self._function(concepts)
 
 
-def _names(code: CodeType) -> set[str]:
-    return set(code.co_names).union(*(_names(inner) for inner in code.co_consts if isinstance(inner, CodeType)))
+def snapshot(function: Predicate) -> Predicate:
+    """A copy with the data that it reads. A worker that imported the user's modules would miss changes since import."""
+    registered = cloudpickle.list_registry_pickle_by_value()
+    with ExitStack() as stack:
+        for name, module in list(sys.modules.items()):
+            if _is_users(module) and module.__name__ == name and name not in registered:
+                cloudpickle.register_pickle_by_value(module)
+                stack.callback(cloudpickle.unregister_pickle_by_value, module)
+        try:
+            return _Snapshot(cloudpickle.dumps(function))
+        except (pickle.PicklingError, TypeError) as error:
+            raise InputError(f"the function cannot be sent to a worker: {error}; make that object inside it") from None
+
+
+def _is_users(module: object) -> bool:
+    file = vars(module).get("__file__") if type(module) is ModuleType else None
+    if not isinstance(file, str) or not file.endswith(".py") or file.startswith(_STANDARD_LIBRARY):
+        return False
+    return "-packages/" not in file and vars(module)["__name__"].partition(".")[0] != "samplecomp"

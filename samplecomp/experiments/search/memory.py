@@ -14,10 +14,10 @@ import numpy as np
 
 from samplecomp.experiments.search.claims.claim import Question
 from samplecomp.experiments.search.claims.judging import Case
-from samplecomp.experiments.search.claims.quantities import size
+from samplecomp.experiments.search.claims.quantities import Symmetry, size
 from samplecomp.experiments.search.kernels.containment import contained
 from samplecomp.experiments.search.spaces.listing import to_members, to_word
-from samplecomp.experiments.search.spaces.universe import Universe, group
+from samplecomp.experiments.search.spaces.universe import Universe, group, has_huge_group
 from samplecomp.runtime.bits import Array
 from samplecomp.runtime.limits import checkpoint
 from samplecomp.schemes.kind import Kind
@@ -68,7 +68,9 @@ class Memory:
     def __init__(self, universe: Universe, kind: Kind, threshold: int) -> None:
         self._universe, self._kind, self._threshold = universe, kind, threshold
         self._question = Question(size(str(kind), kind), threshold)
-        images = group(universe, self._question.quantity.symmetry)
+        symmetry = self._question.quantity.symmetry
+        # With fewer symmetries, an answer only carries over to fewer classes.
+        images = group(universe, Symmetry.REVERSAL if has_huge_group(universe, symmetry) else symmetry)
         self._served, self._beside_refuted, self._beside_stuck = _Sets(images), _Sets(images), _Sets(images)
         self._words: set[int] = set()
 

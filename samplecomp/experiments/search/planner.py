@@ -10,9 +10,9 @@ from typing import NamedTuple, Self
 from samplecomp.experiments.jobs import Job
 from samplecomp.experiments.search import work
 from samplecomp.experiments.search.claims.claim import Claim
-from samplecomp.experiments.search.findings import Findings
+from samplecomp.experiments.search.findings import Coverage, Findings
 from samplecomp.experiments.search.records import Piece, Record, Stage
-from samplecomp.experiments.search.stages import Content, Stages
+from samplecomp.experiments.search.stages import STREAM, Content, Stages
 from samplecomp.runtime.errors import InputError
 
 MOST_UNDECIDED = 10_000
@@ -57,6 +57,9 @@ class Planner:
         self._spent |= dict.fromkeys(self.stages.sampled, 0.0)
         self._draws.update({stage: coverage.batches for stage, coverage in self.findings.coverage.items()})
         self._unshrunk = [key for key, found in self.findings.found.items() if not found.minimal]
+        # A stream may have changed since an earlier run, so all that it had counted is compared before anything else.
+        for _ in range(1 + max(self.findings.coverage.get(STREAM, Coverage()).pieces, default=-1)):
+            self._read_piece()
 
     def reason_to_stop(self) -> str:
         if self.satisfied:
@@ -106,14 +109,21 @@ class Planner:
         return (self._spent[lane] + work.BATCH_SECONDS * (lane == "retry")) / share
 
     def _has_piece(self) -> bool:
-        while not self._ready and (following := next(self.stages.pieces, None)):
-            stage, piece, content = following
-            earlier = self.findings.coverage[stage].pieces.get(piece.number, piece)
-            if earlier.digest != piece.digest:
-                raise InputError("the folder holds a search of other classes; give a new folder")
-            if not earlier.finished:
-                self._ready.append((stage, earlier, content))
+        while not self._ready and self._read_piece():
+            pass
         return bool(self._ready)
+
+    def _read_piece(self) -> bool:
+        """Queue the next piece, unless an earlier run has finished it. False if there is none."""
+        if (following := next(self.stages.pieces, None)) is None:
+            return False
+        stage, piece, content = following
+        earlier = self.findings.coverage[stage].pieces.get(piece.number, piece)
+        if earlier.digest != piece.digest:
+            raise InputError("the folder holds a search of other classes; give a new folder")
+        if not earlier.finished:
+            self._ready.append((stage, earlier, content))
+        return True
 
     def _next_retry(self) -> int | None:
         running, waiting = {issued.retried for issued in self._issued.values()}, self.findings.waiting

@@ -7,6 +7,9 @@ from msgspec import Struct
 from samplecomp.experiments.search.claims.claim import Verdict
 from samplecomp.experiments.search.memory import Fact
 
+REVISION = 1
+"""Raised when the classes of some stage change. `Stages.revised` says which earlier counts no longer hold."""
+
 Value = int | Literal["impossible"] | None
 """None is a value that was not found in time."""
 ClassDocument = dict[str, Any]
@@ -21,7 +24,7 @@ class Stage(Struct, frozen=True, order=True, array_like=True):
 
 
 class Count(Struct, array_like=True):
-    """`classes` with one verdict and the same census values. A sampled class comes alone, with its fingerprint."""
+    """How many classes share a verdict and census values. A sampled or an undecided class is counted on its own."""
 
     verdict: Verdict | Literal["implied"]
     values: tuple[Value, ...] = ()
@@ -56,7 +59,11 @@ class Piece(Struct, frozen=True):
 
 
 class Record(Struct, omit_defaults=True):
-    """`retried` is the number of an undecided class that `counts` now replaces."""
+    """The outcome of one batch.
+
+    After a second try at an undecided class, `retried` is its number and `counts` its new verdict. `wasted` is the
+    time that went on classes which stayed undecided.
+    """
 
     stage: Stage
     counts: list[Count] = []
@@ -67,3 +74,4 @@ class Record(Struct, omit_defaults=True):
     retried: int | None = None
     seconds: float = 0.0
     wasted: float = 0.0
+    revision: int = 0

@@ -1,22 +1,18 @@
 """The loop of a search: hand out batches, record what comes back, and keep the output folder up to date."""
 
-import re
 import time
 from collections import deque
 from contextlib import closing, suppress
-from pathlib import Path
+from typing import Any
 
-import msgspec
-
-from samplecomp.classes.files.writing import save_class
-from samplecomp.experiments.jobs import Journal, Outcome, run_jobs
+from samplecomp.experiments.jobs import Journal, Outcome, RunFailed, run_jobs
 from samplecomp.experiments.search.findings import Findings
+from samplecomp.experiments.search.folder import write_counterexamples, write_summary
 from samplecomp.experiments.search.planner import Planner
 from samplecomp.experiments.search.records import Record
 from samplecomp.runtime import limits
 from samplecomp.runtime.errors import InputError, OutOfTime
-from samplecomp.runtime.files import replacing
-from samplecomp.storage.results import save
+from samplecomp.runtime.interrupts import deferring_signals
 
 _GRACE_SECONDS = 1.0
 _BATCHES_IN_RATE = 12
@@ -30,35 +26,42 @@ class SearchInterrupted(KeyboardInterrupt):
         self.findings = findings
 
 
-def run(planner: Planner, journal: Journal[Record] | None, workers: int, scheduler: str | None) -> None:
+def run(planner: Planner, journal: Journal[Record] | None, **place: Any) -> None:
+    """Work until the planner has no more, and then save. `place` tells `run_jobs` where."""
     findings, began = planner.findings, time.monotonic()
     try:
-        with suppress(OutOfTime), limits.overtime(limits.seconds_left() + _GRACE_SECONDS):
-            _work(planner, journal, workers, scheduler)
-        if not findings.exhausted:
-            findings.stopped = planner.reason_to_stop()
+        try:
+            with suppress(OutOfTime), limits.overtime(limits.seconds_left() + _GRACE_SECONDS):
+                _work(planner, journal, place)
+            findings.stopped = "" if findings.exhausted else planner.reason_to_stop()
+        except BaseException as stop:
+            findings.stopped = "interrupted" if isinstance(stop, KeyboardInterrupt) else "error"
+            raise
+        finally:
+            findings.seconds = time.monotonic() - began
+            if journal is not None:
+                with deferring_signals():
+                    write_counterexamples(findings, journal.folder)
+                    write_summary(findings, journal.folder)
     except KeyboardInterrupt:
-        findings.stopped = "interrupted"
         raise SearchInterrupted(findings) from None
-    finally:
-        findings.seconds = time.monotonic() - began
-        if journal is not None:
-            _write_counterexamples(findings, journal.folder)
-            _write_summary(findings, journal.folder)
+    except (InputError, OSError) as error:
+        if findings.classes or findings.found or findings.exhausted:
+            raise RunFailed(error, findings) from error
+        raise
 
 
-def _work(planner: Planner, journal: Journal[Record] | None, workers: int, scheduler: str | None) -> None:
+def _work(planner: Planner, journal: Journal[Record] | None, place: dict[str, Any]) -> None:
     findings = planner.findings
     recent = deque([(time.monotonic(), findings.classes)], _BATCHES_IN_RATE)
-    with closing(run_jobs(planner, workers=workers, scheduler=scheduler)) as outcomes:
+    with closing(run_jobs(planner, **place, defer_signals=True)) as outcomes:
         for outcome in outcomes:
             record = _record_of(outcome)
+            findings.take(record)  # First, so that the answer has it even if the disk is full.
+            planner.take(outcome.id, record)
             if journal is not None:
                 journal.append(record)
-            findings.take(record)
-            planner.take(outcome.id, record)
-            if journal is not None and record.finds:
-                _write_counterexamples(findings, journal.folder)
+                write_counterexamples(findings, journal.folder)
             recent.append((time.monotonic(), findings.classes))
             limits.progress(_progress(findings, (recent[-1][1] - recent[0][1]) / (recent[-1][0] - recent[0][0])))
             if planner.satisfied:
@@ -87,22 +90,3 @@ def _progress(findings: Findings, rate: float) -> str:
 def _duration(seconds: float) -> str:
     units = (("years", 31_557_600), ("days", 86_400), ("h", 3600), ("min", 60))
     return next((f"{seconds / unit:,.0f} {name}" for name, unit in units if seconds > 2 * unit), f"{seconds:.0f} s")
-
-
-def _write_counterexamples(findings: Findings, folder: Path) -> None:
-    """Numbered in the order found, so that a rerun gives each the same name."""
-    for number, found in enumerate(findings.found.values(), 1):
-        if not found.files:
-            paths = [folder / f"counterexample-{number}.json"]
-            save_class(found.concepts, paths[0])
-            for name, result in found.results.items():
-                paths.append(folder / f"counterexample-{number}-{'-'.join(re.findall('[a-z0-9]+', name))}.result.json")
-                save(result, paths[-1])
-            found.files = list(map(str, paths))
-
-
-def _write_summary(findings: Findings, folder: Path) -> None:
-    with replacing(folder / "summary.json") as stream:
-        stream.write(msgspec.json.encode(findings.to_json()) + b"\n")
-    with replacing(folder / "undecided.jsonl") as stream:
-        stream.write(msgspec.json.Encoder().encode_lines([kept.document for kept in findings.waiting.values()]))

@@ -13,7 +13,7 @@ from samplecomp.experiments.search.records import Piece, Stage
 from samplecomp.experiments.search.spaces.canonical import digest
 from samplecomp.experiments.search.spaces.listing import MOST_ROWS, Listing
 from samplecomp.experiments.search.spaces.space import Space
-from samplecomp.experiments.search.spaces.universe import Universe
+from samplecomp.experiments.search.spaces.universe import Universe, has_huge_group
 from samplecomp.runtime.errors import InputError, TooLargeError
 
 STRATEGIES = ("auto", "exhaustive", "maximal", *SAMPLING)
@@ -27,11 +27,16 @@ Content = tuple[Listing, tuple[int, ...]] | list[ConceptClass]
 
 @dataclass
 class Stages:
-    """`pieces` come in order from the stages that can end, and `sampled` holds the caps of those that cannot."""
+    """The plan of a search.
+
+    `pieces` is the work of the listed stages, in order. `sampled` gives each other stage its universe and the most
+    concepts of a class. A stage is `revised` if records of revision 0 counted some of its classes more than once.
+    """
 
     coverage: dict[Stage, Coverage] = field(default_factory=dict)
     pieces: Iterator[tuple[Stage, Piece, Content]] = field(default_factory=lambda: iter(()))
     sampled: dict[Stage, tuple[Universe, int]] = field(default_factory=dict)
+    revised: set[Stage] = field(default_factory=set)
 
 
 def stream_stages(classes: Iterator[ConceptClass]) -> Stages:
@@ -71,8 +76,9 @@ def space_stages(claim: Claim, space: Space, sizes: range, strategy: str) -> Sta
         else:
             stage = Stage(n, "maximal" if maximal_is_enough and strategy != "exhaustive" else "exhaustive")
             listings = [replace(listing, universe=universe) for universe in space.universes(n, claim.symmetry)]
-            totals = [each.count() or 0 for each in listings]
-            stages.coverage[stage] = Coverage(sum(totals) if listing.is_whole else None)
+            stages.coverage[stage] = Coverage(sum(each.count() or 0 for each in listings) or None)
+            if has_huge_group(listing.universe, claim.symmetry):
+                stages.revised.add(stage)
             stages.pieces = chain(stages.pieces, _numbered(stage, _listed(listings)))
     return stages
 

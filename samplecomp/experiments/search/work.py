@@ -17,7 +17,7 @@ from samplecomp.experiments.search.claims.claim import Claim, Verdict
 from samplecomp.experiments.search.claims.expressions import Known, slack
 from samplecomp.experiments.search.claims.judging import Case
 from samplecomp.experiments.search.memory import Fact
-from samplecomp.experiments.search.records import ClassDocument, Count, Piece, Record, Stage
+from samplecomp.experiments.search.records import REVISION, ClassDocument, Count, Piece, Record, Stage
 from samplecomp.experiments.search.shrinking import counterexample, value_of
 from samplecomp.experiments.search.spaces.canonical import fingerprint
 from samplecomp.experiments.search.spaces.listing import Listing
@@ -49,7 +49,7 @@ class Work:
     _began: float = 0.0
 
     def run(self, seconds: float, task: Callable[..., None], *arguments: object) -> Record:
-        self.record, self._began = Record(self.stage), time.monotonic()
+        self.record, self._began = Record(self.stage, revision=REVISION), time.monotonic()
         with suppress(OutOfTime), limits.within(seconds):
             task(self, *arguments)
         self.record.seconds = time.monotonic() - self._began

@@ -1,3 +1,6 @@
+import math
+from itertools import permutations, product
+
 import numpy as np
 import pytest
 
@@ -76,7 +79,60 @@ def test_reversal_needs_evenly_spaced_labels():
 
 
 def test_graphical_models():
-    assert [len(list(graphical_classes(n))) for n in (3, 4, 6, 8)] == [2, 5, 9, 17]
+    assert [len(list(graphical_classes(n, distinct=False))) for n in (3, 4, 6, 8)] == [2, 5, 9, 17]
+    every, once = (
+        [fingerprint(each, Symmetry.LABELS) for each in graphical_classes(10, distinct=distinct)]
+        for distinct in (False, True)
+    )
+    assert sorted(once) == sorted(set(every))
+
+
+def burnside(n_points, n_labels, partial, most):
+    """The number of isomorphism types with 1, 2, ..., `most` concepts.
+
+    Up to conjugacy, a symmetry renames the labels at one point of each cycle of points, and only the cycle type of
+    that renaming matters.
+    """
+    rows = list(product(range(-partial, n_labels), repeat=n_points))
+    types = {}
+    for renaming in permutations(range(n_labels)):
+        types.setdefault(tuple(sorted(map(len, cycles(dict(enumerate(renaming)))))), []).append((*renaming, -1))
+    total, weights = np.zeros(most + 1, object), 0
+    for order in permutations(range(n_points)):
+        leaders = [cycle[0] for cycle in cycles(dict(enumerate(order)))]
+        for chosen in product(types.values(), repeat=len(leaders)):
+            at = {x: alike[0] for x, alike in zip(leaders, chosen, strict=True)}
+            moves = {row: tuple(at[x][row[x]] if x in at else row[x] for x in order) for row in rows}
+            fixed = np.array([1] + [0] * most, object)
+            for cycle in cycles(moves):
+                fixed[len(cycle) :] = fixed[len(cycle) :] + fixed[: -len(cycle)]
+            weight = math.prod(map(len, chosen)) * math.factorial(n_labels) ** (n_points - len(leaders))
+            total, weights = total + weight * fixed, weights + weight
+    return (total[1:] // weights).tolist()
+
+
+def cycles(moves):
+    while moves:
+        cycle = [next(iter(moves))]
+        while (following := moves.pop(cycle[-1])) != cycle[0]:
+            cycle.append(following)
+        yield cycle
+
+
+@pytest.mark.parametrize(
+    ("n_points", "n_labels", "partial", "most"),
+    [(2, 3, False, 9), (3, 4, False, 6), (2, 6, False, 36), (2, 6, True, 7), (2, 7, True, 5), (2, 8, False, 5)],
+)
+def test_many_labels_match_burnsides_lemma(n_points, n_labels, partial, most):
+    listing = Listing(Universe(n_points, tuple(range(n_labels)), partial), Symmetry.LABELS, most)
+    assert np.bincount(listed(listing).sum(axis=1))[1:].tolist() == burnside(n_points, n_labels, partial, most)
+
+
+@pytest.mark.parametrize("n_labels", [8, 9, 33])
+@pytest.mark.parametrize("partial", [False, True])
+def test_on_one_point_only_the_number_of_labels_counts(n_labels, partial):
+    universe = Universe(1, tuple(range(n_labels)), partial)
+    assert len(listed(Listing(universe, Symmetry.LABELS, universe.n_rows))) == (n_labels + 1) * (1 + partial) - 1
 
 
 @pytest.mark.parametrize("symmetric", [False, True])

@@ -1,13 +1,18 @@
+import importlib
 import json
+import shutil
+import time
+import warnings
+from contextlib import nullcontext
 from dataclasses import replace
-from functools import partial
 from itertools import combinations, product
+from pathlib import Path
 
 import networkx
 import pytest
 
-from samplecomp import ConceptClass, InputError, load, solve, vc_dimension, verify
-from samplecomp.experiments.jobs import Outcome
+from samplecomp import ConceptClass, InputError, OutOfTime, load, solve, vc_dimension, verify
+from samplecomp.experiments.jobs import Outcome, read_journal, run_jobs
 from samplecomp.experiments.search import running, search, work
 from samplecomp.experiments.search.claims import quantities
 from samplecomp.experiments.search.claims.judging import Case
@@ -91,10 +96,10 @@ def test_a_rerun_finishes_shrinking(tmp_path):
     def small(concepts):
         return False if concepts.n_concepts == 4 else concepts.n_concepts < 2 if ready else None
 
-    assert not search(small, source=["cube:2"], out=tmp_path).counterexamples[0].minimal
+    assert not search(small, source=["cube:2"], version="1", out=tmp_path).counterexamples[0].minimal
     ready.append(True)
     for _ in range(2):
-        (found,) = search(small, source=["cube:2"], out=tmp_path).counterexamples
+        (found,) = search(small, source=["cube:2"], version="1", out=tmp_path).counterexamples
         assert (found.minimal, load(tmp_path / "counterexample-1.json").table.shape) == (True, (2, 1))
 
 
@@ -108,16 +113,96 @@ def test_two_decisions_back_both_ends_of_a_size(monkeypatch):
     assert [verify(result).status for result in case.results.values()] == ["optimal"]
 
 
-def at_most(concepts, count):
-    return concepts.n_concepts <= count
+def test_a_function_is_judged_anew_whatever_it_reads(tmp_path):
+    limit, out = tmp_path / "limit", tmp_path / "out"
+
+    def small(concepts):
+        return concepts.n_concepts <= int(limit.read_text())
+
+    for number, most in enumerate([4, 3, 4]):
+        limit.write_text(str(most))
+        with pytest.warns(match=f"earlier-{number}") if number else nullcontext():
+            findings = search(small, 2, out=out)
+        assert len(findings.found) == (out / "counterexample-1.json").exists() == (most == 3)
+    assert load(out / "earlier-2" / "counterexample-1.json").n_concepts == 4
 
 
-@pytest.mark.parametrize("make", [lambda k: partial(at_most, count=k), lambda k: lambda c: at_most(c, k)])
-def test_a_folder_refuses_a_function_with_other_constants(tmp_path, make):
-    assert search(make(4), 2, out=tmp_path).exhausted
-    assert search(make(4), 2, out=tmp_path).exhausted
-    with pytest.raises(InputError, match="another run"):
-        search(make(3), 2, out=tmp_path)
+def test_a_function_resumes_under_the_same_version(tmp_path):
+    log, out = tmp_path / "log", tmp_path / "out"
+
+    def logged(concepts):
+        log.touch()
+        return True
+
+    for version, runs in [("1", True), ("1", False), ("2", True), (None, True), (None, True), ("2", True)]:
+        with warnings.catch_warnings(action="ignore"):
+            findings = search(logged, 2, version=version, out=out)
+        assert (findings.exhausted, findings.classes, log.exists()) == (True, 18, runs)
+        log.unlink(missing_ok=True)
+    with pytest.raises(InputError, match=r"another run \(other points"):
+        search(logged, 3, out=out)
+
+
+def test_a_worker_sees_a_module_as_it_is_now(tmp_path, monkeypatch):
+    (tmp_path / "my_limits.py").write_text("MOST = {'concepts': 4}")
+    (tmp_path / "my_claim.py").write_text(
+        "import my_limits as m\ndef small(c): return c.n_concepts <= m.MOST['concepts']"
+    )
+    monkeypatch.syspath_prepend(tmp_path)
+    monkeypatch.setattr(running, "run_jobs", run_jobs)
+    claims = importlib.import_module("my_claim")
+    claims.m.MOST["concepts"] = 3
+    assert search(claims.small, 2).counterexamples[0].concepts.n_concepts == 4
+
+
+def stored(name, folder):
+    """A folder that version 0.1.0 wrote."""
+    shutil.copy(Path(__file__).parent.parent / "stored" / f"{name}.jsonl", folder / "journal.jsonl")
+    return folder
+
+
+@pytest.mark.parametrize("old", [False, True])
+@pytest.mark.parametrize(
+    ("name", "options", "census"),
+    [
+        ("census", {"points": 3, "min_points": 2, "labels": 4, "where": "concepts <= 2"}, {(0,): 2, (1,): 2 + 3}),
+        ("nine", {"points": 1, "labels": 9}, {(0,): 1, (1,): 8}),
+        ("graphical", {"points": 4, "space": "graphical", "census": "vc"}, {(1,): 1, (2,): 1, (3,): 2}),
+    ],
+)
+def test_a_census_counts_each_isomorphism_type_once(tmp_path, old, name, options, census):
+    out = stored(name, tmp_path) if old else tmp_path
+    for _ in range(2):
+        findings = search("census", **{"space": "multiclass", "census": "graph"} | options, out=out)
+        assert (findings.census, findings.classes, findings.exhausted) == (census, sum(census.values()), True)
+
+
+def test_a_stored_search_of_a_function_resumes_under_its_digest(tmp_path):
+    def small(concepts):
+        raise AssertionError("every class has its verdict already")
+
+    version = read_journal(stored("function", tmp_path), dict)[0]["claim"][1]
+    assert search(small, 2, version=version, out=tmp_path).classes == 18
+
+
+def test_a_changed_stream_is_no_all_clear_when_time_ends_before_the_change(tmp_path):
+    def stream(last, pause):
+        yield from [load("cube:1")] * 40
+        time.sleep(pause)
+        yield from [*[load("cube:1")] * 60, load(last)]
+
+    assert search("vc <= 2", source=stream("cube:2", 0), out=tmp_path).exhausted
+    with pytest.raises(OutOfTime):
+        search("vc <= 2", source=stream("cube:3", 1.3), out=tmp_path, time_limit=0.2)
+
+
+def test_an_uncertified_size_says_so(capsys):
+    findings = search("labelled >= vc", 2)
+    (found,) = findings.counterexamples
+    found.results["labelled"] = replace(found.results["labelled"], verified=False)
+    print_findings(findings)
+    assert "vc = 2, labelled = 1 (uncertified)" in capsys.readouterr().out
+    assert findings.to_json()["counterexamples"][0]["uncertified"] == ["labelled"]
 
 
 def test_a_failing_maximal_class_leaves_its_subclasses_open():
@@ -151,11 +236,11 @@ def test_an_undecided_class_is_kept_and_tried_again(tmp_path):
     def slow(concepts):
         return True if ready or concepts.n_concepts < 4 else None
 
-    first = search(slow, 2, out=tmp_path)
+    first = search(slow, 2, version="1", out=tmp_path)
     assert (first.exhausted, first.undecided, first.undecided_classes[0].n_concepts) == (False, 1, 4)
     assert search("vc == 2", source=tmp_path / "undecided.jsonl").exhausted
     ready.append(True)
-    second = search(slow, 2, out=tmp_path)
+    second = search(slow, 2, version="1", out=tmp_path)
     assert (second.exhausted, second.undecided, second.classes) == (True, 0, 18)
 
 

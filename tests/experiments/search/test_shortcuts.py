@@ -6,7 +6,7 @@ import pytest
 from samplecomp import Kind, solve, verify
 from samplecomp.experiments.search.batch import BatchJudge
 from samplecomp.experiments.search.claims.parser import parse_claim
-from samplecomp.experiments.search.claims.quantities import NAMED, Symmetry, interval_of
+from samplecomp.experiments.search.claims.quantities import NAMED, interval_of
 from samplecomp.experiments.search.spaces.listing import Listing
 from samplecomp.experiments.search.spaces.space import Space
 from samplecomp.experiments.search.spaces.universe import Universe, group
@@ -83,7 +83,3 @@ def test_a_tight_class_is_refuted_with_a_proof():
     result = solve(Universe(5).concepts(member), Kind(labelled=False), size=3, time_limit=None)
     assert result.enough is False
     assert verify(result).certified
-
-
-def test_a_large_group_falls_back_to_fewer_symmetries():
-    assert len(group(Space.of("multiclass", 8, None).universe(2), Symmetry.LABELS)) == 8

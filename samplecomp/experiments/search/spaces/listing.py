@@ -1,6 +1,6 @@
 """Every class of a universe up to isomorphism, in pieces that can be listed apart.
 
-A piece is named by its prefixes: its classes' concepts outside the last few rows of the universe.
+A class's prefix is its concepts outside the last few rows of the universe. A piece is the classes with given prefixes.
 """
 
 from collections.abc import Iterator
@@ -11,7 +11,7 @@ import numpy as np
 
 from samplecomp.experiments.search.claims.quantities import Symmetry
 from samplecomp.experiments.search.kernels.orderly import walk
-from samplecomp.experiments.search.spaces.universe import Universe, group, labellings
+from samplecomp.experiments.search.spaces.universe import Universe, group, has_huge_group, labellings
 from samplecomp.runtime.bits import Array
 from samplecomp.runtime.limits import checkpoint
 
@@ -51,8 +51,8 @@ class Listing:
         return [replace(self, most_vc=_LOW_VC), replace(self, least_vc=_LOW_VC + 1)]
 
     def count(self) -> int | None:
-        """The number of classes by Burnside's lemma, without listing them. None under a cap."""
-        if not self.is_whole:
+        """The number of classes by Burnside's lemma, without listing them. None under a cap or a huge group."""
+        if not self.is_whole or has_huge_group(self.universe, self.symmetry):
             return None
         images = group(self.universe, self.symmetry)
         least = rows = np.arange(self.universe.n_rows, dtype=images.dtype)[None]
@@ -88,20 +88,26 @@ class Listing:
 
     def _walk(self, path: Array, depth: int, floor: int, first: int, stop: int, most: int) -> tuple[Array, int]:
         checkpoint()
-        images, patterns, stack = _workspace(self)
+        rules, stack = _workspace(self)
         out = np.empty(most, np.uint64)
-        steps = images.shape[1] << min(stop - first, 20)
-        count, depth = walk.sized(steps)(images, patterns, stack, path, depth, floor, first, stop, out)
+        steps = stack.shape[1] << min(stop - first, 20)
+        count, depth = walk.sized(steps)(rules, stack, path, depth, floor, first, stop, out)
         return out[:count], int(depth)
 
 
 @lru_cache(2)
-def _workspace(listing: Listing) -> tuple[Array, Array, Array]:
-    universe = listing.universe
+def _workspace(listing: Listing) -> tuple[tuple[Array, ...], Array]:
+    """The rules and the scratch space of `walk`."""
+    universe, huge = listing.universe, has_huge_group(listing.universe, listing.symmetry)
     words = np.uint64(1) << (63 - np.arange(universe.n_rows)).astype(np.uint64)
-    images = np.ascontiguousarray(words[group(universe, listing.symmetry).T])
+    # images[row, element] is the row's image as a word, with the identity first.
+    images = np.ascontiguousarray(words[group(universe, listing.symmetry, fix_first=huge).T])
+    width = universe.n_rows // universe.radix
+    fields = [(64 - width * (digit + 1), 2**width - 1) for digit in range(universe.partial, universe.radix) if huge]
+    # A class that meets every word in a row of `patterns` shatters too many points.
     patterns = np.zeros((0, 1), np.uint64)
     if listing.most_vc is not None:
         cells = labellings(universe.plain, listing.most_vc + 1)
         patterns = ((cells.T[:, None, :] == np.arange(2 << listing.most_vc)[:, None]) * words).sum(axis=2)
-    return images, patterns, np.zeros((listing.most_concepts + 1, images.shape[1]), np.uint64)
+    stack = np.zeros((listing.most_concepts + 1, images.shape[1]), np.uint64)
+    return (images, np.array(fields, np.uint64).reshape(-1, 2), patterns), stack

@@ -4,7 +4,7 @@ import math
 import sys
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import nullcontext
-from itertools import combinations_with_replacement, permutations
+from itertools import chain, combinations_with_replacement, permutations
 from pathlib import Path
 from typing import Any
 
@@ -23,13 +23,27 @@ MOST_GRAPHICAL_POINTS = 16
 _MOST_LINE_CHARACTERS = 16 << 20
 
 
-def graphical_classes(most_points: int) -> Iterator[ConceptClass]:
-    """Every model whose variables have two or more values each, up to renaming them, by number of points."""
+def graphical_classes(most_points: int | None, *, distinct: bool) -> Iterator[ConceptClass]:
+    """Every model whose variables have two or more values each, up to renaming them, by number of points.
+
+    Two neighbours that share all their other neighbours act as one variable with more values, so the model has the
+    class of another, with its points in another order. `distinct` leaves such models out.
+    """
+    if most_points is None:
+        raise InputError("the graphical space needs a number of points")
+    if most_points > MOST_GRAPHICAL_POINTS:
+        raise TooLargeError(f"the graphical space goes up to {MOST_GRAPHICAL_POINTS} points")
     for n_points in range(2, most_points + 1):
         for n_variables in range(1, n_points.bit_length()):
             for counts in combinations_with_replacement(range(2, n_points + 1), n_variables):
                 if math.prod(counts) == n_points:
-                    yield from (GraphicalClass(counts, edges) for edges in _graphs_on(counts))
+                    graphs = (edges for edges in _graphs_on(counts) if not (distinct and _has_twins(edges)))
+                    yield from (GraphicalClass(counts, edges) for edges in graphs)
+
+
+def _has_twins(edges: list[tuple[int, ...]]) -> bool:
+    near = {v: {u for edge in edges if v in edge for u in edge} for v in chain(*edges)}
+    return any(near[u] == near[v] for u, v in edges)
 
 
 def _graphs_on(counts: tuple[int, ...]) -> Iterator[list[tuple[int, ...]]]:
@@ -39,14 +53,6 @@ def _graphs_on(counts: tuple[int, ...]) -> Iterator[list[tuple[int, ...]]]:
         edges: list[tuple[int, ...]] = sorted(pair for i, pair in enumerate(pairs) if mask >> i & 1)
         if all(edges <= sorted(tuple(sorted(order[u] for u in edge)) for edge in edges) for order in orders):
             yield edges
-
-
-def require_few_graphical_points(most_points: int | None) -> int:
-    if most_points is None:
-        raise InputError("the graphical space needs a number of points")
-    if most_points > MOST_GRAPHICAL_POINTS:
-        raise TooLargeError(f"the graphical space goes up to {MOST_GRAPHICAL_POINTS} points")
-    return most_points
 
 
 def given_classes(source: PathLike | Iterable[Any], graph_class: str | None) -> Iterator[ConceptClass]:

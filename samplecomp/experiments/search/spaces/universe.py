@@ -1,7 +1,7 @@
 """All the concepts that a class of one space could hold on n points. A class is then a row of flags."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
 from itertools import permutations, product
@@ -17,6 +17,7 @@ from samplecomp.schemes.kind import Kind
 
 Perturbations = tuple[tuple[int, ...], ...]
 
+_MOST_ELEMENTS = 50_000
 _PLENTY = 1 << 24
 """More slots than any universe has rows."""
 
@@ -117,29 +118,25 @@ def renamed(perturbations: Perturbations, order: Sequence[int]) -> Perturbations
     return tuple(tuple(sorted(map(order.index, perturbations[x]))) for x in order)
 
 
-def _label_maps(n_labels: int, symmetry: Symmetry) -> list[tuple[int, ...]]:
-    identity = tuple(range(n_labels))
-    if symmetry == Symmetry.LABELS:
-        return list(permutations(identity))
-    return [identity, identity[::-1]] if symmetry == Symmetry.REVERSAL else [identity]
-
-
-def listed_symmetry(universe: Universe, symmetry: Symmetry, most: int = 50_000) -> Symmetry:
-    """As much of `symmetry` as has a group small enough to list. Using less only lists some classes twice."""
-    n = universe.n_points
-    too_many = symmetry == Symmetry.LABELS and math.factorial(len(universe.labels)) ** n * math.factorial(n) > most
-    return Symmetry.REVERSAL if too_many else symmetry
+def has_huge_group(universe: Universe, symmetry: Symmetry) -> bool:
+    n, renamings = universe.n_points, math.factorial(len(universe.labels))
+    return symmetry == Symmetry.LABELS and renamings**n * math.factorial(n) > _MOST_ELEMENTS
 
 
 @lru_cache(8)
-def group(universe: Universe, symmetry: Symmetry) -> Array:
-    """Each symmetry as the images of the rows, the identity first.
+def group(universe: Universe, symmetry: Symmetry, *, fix_first: bool = False) -> Array:
+    """Each symmetry as the images of the rows, the identity first. `fix_first` renames no label at the first point.
 
     In a robust class the points move only as the perturbation sets allow, and labels change at all points or at none.
     """
-    n, sets = universe.n_points, universe.perturbations
+    n, sets, identity = universe.n_points, universe.perturbations, tuple(range(len(universe.labels)))
+
+    def renamings(x: int) -> Iterable[tuple[int, ...]]:
+        if symmetry <= Symmetry.POINTS or (fix_first and x == 0):
+            return [identity]
+        return permutations(identity) if symmetry == Symmetry.LABELS else [identity, identity[::-1]]
+
+    relabellings = np.array([[same] * n for same in renamings(0)] if sets else list(product(*map(renamings, range(n)))))
     orders = permutations(range(n)) if symmetry else [tuple(range(n))]
-    maps = _label_maps(len(universe.labels), listed_symmetry(universe, symmetry))
-    relabellings = np.array([[same] * n for same in maps] if sets else list(product(maps, repeat=n)))
     kept = [order for order in orders if not sets or renamed(sets, order) == sets]
     return np.vstack([universe.moved(order, relabellings).astype(np.int8) for order in kept])

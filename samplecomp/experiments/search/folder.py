@@ -1,0 +1,53 @@
+"""The output folder of a search."""
+
+import re
+import warnings
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+import msgspec
+
+from samplecomp.classes.files.writing import save_class
+from samplecomp.experiments.jobs import Journal, read_journal
+from samplecomp.experiments.search.findings import Findings
+from samplecomp.experiments.search.records import Record
+from samplecomp.runtime.errors import InputError
+from samplecomp.runtime.files import PathLike, replacing
+from samplecomp.storage.results import save
+
+
+def open_folder(out: PathLike, text: str, version: str | None, options: dict[str, Any]) -> Journal[Record]:
+    """The journal of this search, with the earlier records that are sure to hold.
+
+    A function can read anything, even files, so nothing that we could compare shows that its verdicts still hold.
+    They count only under the same `version`, which is the user's word for it. A text claim has the version "".
+    """
+    ours = theirs = {"claim": [text, version or ""], **options}
+    with suppress(InputError, LookupError, TypeError):  # `Journal` says what is wrong with the folder, if anything is.
+        theirs = {**ours, "claim": [text, read_journal(out, msgspec.Raw)[0]["claim"][1]]}
+    with Journal(out, theirs, msgspec.Raw) as earlier:
+        if theirs != ours or (version is None and earlier.entries):
+            kept = earlier.set_aside("counterexample-*.json", "summary.json", "undecided.jsonl")
+            advice = "to resume the search of an unchanged function, give each run the same `version`"
+            warnings.warn(f"the search starts over, and the earlier one is now in {kept}; {advice}", stacklevel=3)
+    return Journal(out, ours, Record)
+
+
+def write_counterexamples(findings: Findings, folder: Path) -> None:
+    """Numbered in the order found, so that a rerun gives each the same name."""
+    for number, found in enumerate(findings.found.values(), 1):
+        if not found.files:
+            paths = [folder / f"counterexample-{number}.json"]
+            save_class(found.concepts, paths[0])
+            for name, result in found.results.items():
+                paths.append(folder / f"counterexample-{number}-{'-'.join(re.findall('[a-z0-9]+', name))}.result.json")
+                save(result, paths[-1])
+            found.files = list(map(str, paths))
+
+
+def write_summary(findings: Findings, folder: Path) -> None:
+    with replacing(folder / "summary.json") as stream:
+        stream.write(msgspec.json.encode(findings.to_json()) + b"\n")
+    with replacing(folder / "undecided.jsonl") as stream:
+        stream.write(msgspec.json.Encoder().encode_lines([kept.document for kept in findings.waiting.values()]))
