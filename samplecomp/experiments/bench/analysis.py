@@ -10,7 +10,7 @@ SLOW_SECONDS = 1.0
 
 
 def interval(records: list[Record]) -> tuple[float, float]:
-    """The ends that records of one class and kind give together. Infinity is `impossible`, or no known scheme."""
+    """The best bounds in records of one class and kind. Infinity means impossible below, and no scheme above."""
     lowers = [math.inf if record.status == "impossible" else record.lower or 0 for record in records]
     return max(lowers), min(math.inf if record.upper is None else record.upper for record in records)
 
@@ -41,7 +41,7 @@ def contradictions(benchmark: Benchmark) -> list[str]:
 class SpeedUp:
     """`method` against the baseline, over the instances of one setting and kind where that needs over a second.
 
-    The baseline counts at its limit on `capped` of them, and `method` at its own on those named in `unsolved`.
+    `capped` is how often the baseline ran out of time, and `unsolved` names the classes that `method` left open.
     """
 
     method: str

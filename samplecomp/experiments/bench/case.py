@@ -64,7 +64,7 @@ class Case:
 
     @property
     def key(self) -> str:
-        """Stands for all that the measurement depends on, which leaves out the name and the note."""
+        """A digest of what the measurement depends on. The name and the note are not part of it."""
         limits = (self.time_limit, self.memory_mb, self.repeats)
         return _digest(self.subject.digest, str(self.kind), self.method, self.seed, self.shuffle, limits)
 

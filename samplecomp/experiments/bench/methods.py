@@ -56,7 +56,7 @@ def _solve(backend: str, case: Case) -> Measurement:
 
 @cache
 def _warm_up(backend: str) -> None:
-    """A named back end gets the tiny class alone: MIP needs minutes for the other."""
+    """Load the solver's code. Only `auto` also gets the larger class, on which MIP would need minutes."""
     solve(load("random:4,2,seed=77"), time_limit=UNTIMED_SECONDS / 3, backend=backend)
     if backend == "auto":
         solve(load("random:24,7,seed=77"), time_limit=UNTIMED_SECONDS / 3)
@@ -83,7 +83,7 @@ def _textbook(solver: str, case: Case) -> Measurement:
 
 
 def _textbook_run(concepts: ConceptClass, labelled: bool, solver: str) -> Callable[[], int]:
-    """What the script's `main` times."""
+    """The call to time: the textbook encoding at each size from the counting bound up."""
     rows, n = [sum(label << x for x, label in enumerate(row)) for row in concepts.table.tolist()], concepts.n_points
 
     def least_size() -> int:

@@ -11,10 +11,9 @@ from weakref import WeakSet
 
 from distributed import Client, Future, KilledWorker, Security, get_worker
 
-from samplecomp.experiments.jobs.job import Outcome
-from samplecomp.experiments.jobs.supervision import Order, WarmWorkers
 from samplecomp.runtime.errors import InputError
 from samplecomp.runtime.limits import progress
+from samplecomp.runtime.supervision import Order, Outcome, WarmWorkers
 
 _CONNECT_SECONDS = 10
 _RECOUNT_SECONDS = 2.0

@@ -1,12 +1,10 @@
-"""A job, and what became of it."""
+"""A job, and the error of a run of jobs that could not finish."""
 
-from collections.abc import Callable, Hashable, Mapping
-from dataclasses import dataclass, field
-from typing import Any, Literal
+from collections.abc import Callable, Hashable
+from dataclasses import dataclass
+from typing import Any
 
 from samplecomp.runtime.errors import InputError
-
-Status = Literal["done", "error", "timeout", "memory", "crash"]
 
 
 class RunFailed(InputError):
@@ -33,20 +31,3 @@ class Job:
     def __post_init__(self) -> None:
         if not ((self.time_limit or 0) >= 0 and (self.memory_limit or 0) >= 0):
             raise InputError(f"job {self.id}: a limit must be 0 or more")
-
-
-@dataclass(frozen=True)
-class Outcome:
-    """`value` is what the call returned if `status` is "done", and what it raised if that is "error".
-
-    `detail` says in one line what went wrong. `peak_bytes` is the most resident memory seen, and `environment` holds
-    the versions and the hardware that the job ran on.
-    """
-
-    id: Hashable
-    status: Status
-    value: Any = None
-    detail: str = ""
-    seconds: float = 0.0
-    peak_bytes: int = 0
-    environment: Mapping[str, str] = field(default_factory=dict)

@@ -11,11 +11,11 @@ from typing import TYPE_CHECKING, Any, TypeAlias
 
 import cloudpickle
 
-from samplecomp.experiments.jobs.job import Job, Outcome
-from samplecomp.experiments.jobs.supervision import Order, WarmWorkers
+from samplecomp.experiments.jobs.job import Job
 from samplecomp.runtime.errors import InputError
 from samplecomp.runtime.interrupts import deferring_signals
 from samplecomp.runtime.limits import checkpoint, require_workers
+from samplecomp.runtime.supervision import Order, Outcome, WarmWorkers
 
 if TYPE_CHECKING:
     from distributed import Client

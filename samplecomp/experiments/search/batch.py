@@ -1,4 +1,4 @@
-"""The verdicts on many classes of one universe: they meet the claim's questions together, and split by answer."""
+"""Verdicts on many classes at once: each question goes to a whole group, which then splits by the answers."""
 
 import math
 from collections.abc import Callable, Iterator, Sequence
@@ -23,7 +23,7 @@ _LIKE_VC = ("vc", "graph", "natarajan", "ds", "pseudo")
 
 @dataclass
 class BatchJudge:
-    """`facts` come from earlier batches, and None turns their reuse off. `learn` is told of each new one."""
+    """`facts` are the answers of earlier batches, or None to reuse none. `learn` is called with each new fact."""
 
     claim: Claim
     universe: Universe
@@ -46,7 +46,7 @@ class BatchJudge:
         quantity = question.quantity
         meaning: Callable[[int], Interval]
         if quantity.kind is not None and quantity not in known:
-            codes, meaning = self.universe.size_bounds(members[positions], quantity.kind), _at_least
+            codes, meaning = self.universe.size_bounds(members[positions], quantity.kind), lambda low: (low, math.inf)
         else:
             asked |= {question}
             codes, meaning = self._answers(members[positions], question, known)
@@ -71,10 +71,6 @@ class BatchJudge:
         cases = (Case(self.universe.concepts(member), dict(known)) for member in members)
         codes = [answers.setdefault(case.ask(question, self.seconds), len(answers)) for case in cases]
         return np.array(codes), list(answers).__getitem__
-
-
-def _at_least(bound: int) -> Interval:
-    return bound, math.inf
 
 
 def _counted(universe: Universe, members: Array, name: str) -> Array | None:

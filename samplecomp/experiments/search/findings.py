@@ -22,7 +22,7 @@ VERDICTS = ("holds", "fails", "outside", "implied", "undecided")
 
 @dataclass
 class Counterexample:
-    """`results` backs each size that the failure rests on. It is `minimal` when no point or concept can go."""
+    """A class on which the claim fails, with a result for each size. It is `minimal` if no point or concept can go."""
 
     concepts: ConceptClass
     values: dict[str, Value]

@@ -1,8 +1,8 @@
 """Answers that carry over from one class to others.
 
-A scheme serves every subclass of its class, and a refutation holds for every superclass, as long as the kind does not
-tie predictors to the class. Both hold for every image under the symmetries. So before a class is solved it is grown as
-far as the counting bound allows, and a refuted one is cut down: each answer then decides thousands of classes.
+A scheme serves every subclass of its class, and a refutation holds for every superclass, unless predictors must come
+from the class. Both also hold for isomorphic copies. So a class is grown as far as the counting bound allows before it
+is solved, and a refuted class is cut down as far as it stays refuted. Each answer then decides thousands of classes.
 """
 
 import random
@@ -29,7 +29,7 @@ _STEPS_AT_ONCE = 100_000_000
 
 
 class Fact(NamedTuple):
-    """Whether `size` is enough for the class whose concepts are the ones in `word`."""
+    """Whether `size` is enough for a class. `word` has a bit for each possible concept, set if the class holds it."""
 
     kind: str
     size: int
@@ -84,7 +84,7 @@ class Memory:
                 (self._served if fact.enough else self._beside_refuted).add(member if fact.enough else ~member)
 
     def decide(self, members: Array, seconds: float | None, learn: Callable[[Fact], None]) -> Array:
-        """YES, NO or OPEN for each class, all of which counting must allow. `learn` is told of each new fact."""
+        """YES, NO or OPEN for each class, which must pass the counting bound. `learn` is called with each new fact."""
         answers = self._recall(members)
         waiting = np.flatnonzero(answers == OPEN)
         while len(waiting):
@@ -104,7 +104,7 @@ class Memory:
         if len(self._served) + len(self._beside_refuted) + len(self._beside_stuck) >= _MOST_BLOCKS:
             return self._solved(member, seconds)
         rng, glance = random.Random(to_word(member)), min(seconds or _GLANCE_SECONDS, _GLANCE_SECONDS)
-        # A class with messages to spare is no reason to toil over a hard superclass.
+        # If the class has messages to spare, a hard superclass is given up for a smaller one.
         roomy = self._universe.size_bounds(member[None], self._kind)[0] < self._threshold
         while (answer := self._recall(member[None])[0]) == OPEN and self._plausible(member):
             candidate = self._grown(member, rng)

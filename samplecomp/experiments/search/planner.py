@@ -1,4 +1,4 @@
-"""Which batch runs next: the listing, each sampler and the second tries take turns by the time that each has had."""
+"""Which batch runs next. Listing, sampling and retrying are lanes, and the lane that has had least time goes first."""
 
 from collections import Counter, deque
 from collections.abc import Callable, Iterator
@@ -81,7 +81,7 @@ class Planner:
         return self
 
     def __next__(self) -> Job:
-        """Unlike a generator, this may have more after it has stopped: when a batch comes back unfinished."""
+        """After `StopIteration` there can be jobs again, since a batch may come back unfinished."""
         if not (lanes := self._open_lanes()):
             raise StopIteration
         lane, number = min(lanes, key=self._clock), next(self._ids)
@@ -104,7 +104,7 @@ class Planner:
         return [] if self.reason_to_stop() else ["shrinking"] if self._unshrunk else [] if self._has_enough else lanes
 
     def _clock(self, lane: Lane) -> float:
-        """The listing gets as much time as all samplers together."""
+        """A lane's time so far, relative to its share. The listing's share equals that of all samplers together."""
         share = 1 / len(self.stages.sampled) if isinstance(lane, Stage) else _RETRY_SHARE if lane == "retry" else 1.0
         return (self._spent[lane] + work.BATCH_SECONDS * (lane == "retry")) / share
 

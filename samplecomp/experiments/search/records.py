@@ -16,7 +16,7 @@ ClassDocument = dict[str, Any]
 
 
 class Stage(Struct, frozen=True, order=True, array_like=True):
-    """The classes on a number of points (0 in a stream) that one strategy covers, with the sampler's cap on VC."""
+    """One row of the report: a number of points (0 for a stream), a strategy, and a sampler's largest VC dimension."""
 
     points: int
     strategy: str
@@ -49,7 +49,7 @@ class Find(Struct):
 
 
 class Piece(Struct, frozen=True):
-    """The first `done` classes of a piece of a listing or a stream are counted. `digest` identifies its content."""
+    """A part of a listing or a stream. `digest` identifies its classes, of which the first `done` are counted."""
 
     number: int
     digest: str

@@ -84,7 +84,7 @@ def space_stages(claim: Claim, space: Space, sizes: range, strategy: str) -> Sta
 
 
 def _capped(claim: Claim, universe: Universe) -> tuple[Listing, list[int | None]]:
-    """The listing without classes that are too large for the condition, and the VC dimensions that it allows."""
+    """A listing that skips the classes too large for the condition, and the VC dimensions that the condition allows."""
     n = universe.n_points
     known = {POINTS: (n, n)}
     allowed = [d for d in range(n + 1) if claim.admits({**known, VC: (d, d)})]

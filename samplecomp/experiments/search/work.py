@@ -35,9 +35,9 @@ _WORTH_OF_SLACK = 3.0
 
 @dataclass
 class Work:
-    """`class_seconds` limits each question about a class. `found` has the counterexamples' fingerprints so far.
+    """One batch. `class_seconds` limits each question about a class, and `found` names the counterexamples so far.
 
-    Once there are `most` of them a batch ends, so that a later run can go on to more. A census counts on instead.
+    The batch ends once there are `most` counterexamples, so that a later run can look for more. A census goes on.
     """
 
     claim: Claim
@@ -94,7 +94,7 @@ _classes_of = lru_cache(2)(Listing.classes)
 
 
 def list_piece(work: Work, piece: Piece, listing: Listing, prefixes: tuple[int, ...], facts: Sequence[Fact]) -> None:
-    """Judge ever longer slices of the piece. A slice counts up to its first failing class that was not looked into."""
+    """Judge the piece in growing slices. If the batch ends at a counterexample, the classes after it stay uncounted."""
     record, universe, only_maximal = work.record, listing.universe, work.stage.strategy == "maximal"
     record.piece, record.universe = piece, repr(universe)
 
@@ -170,7 +170,7 @@ def shrink_further(work: Work, fingerprint: str, concepts: ConceptClass, origin:
 
 
 def sample(work: Work, universe: Universe, most_concepts: int, seed: Sequence[int]) -> None:
-    """Anneal towards classes on which the claim is nearly false, and among those, ones that the solver finds hard."""
+    """Sample by annealing. A class scores well if the claim is nearly false on it, and if it is slow to solve."""
     claim, rng, symmetric = work.claim, np.random.default_rng(seed), work.stage.strategy == "symmetric"
     scores: dict[str, float] = {}
     while work.has_time:

@@ -57,7 +57,7 @@ class Claim:
         return "holds" if body == TRUE else "fails" if body == FALSE else "undecided"
 
     def question(self, known: Known) -> Question | None:
-        """The cheapest open quantity. For a size, the one decision that settles the most."""
+        """Ask for the cheapest unknown quantity. For a size, pick the threshold most likely to settle the claim."""
         if self.verdict(known) != "undecided":
             return None
         parts = (self.condition, self.body, *self.census)

@@ -43,7 +43,7 @@ class Case:
 
 
 def _with_better_ends(result: Result, earlier: Result) -> Result:
-    """Two decisions can each back one end of a size."""
+    """Combine two results for one size, as one may have the better lower bound and the other the better scheme."""
     (low, high), (earlier_low, earlier_high) = interval_of(result), interval_of(earlier)
     if earlier_low > low:
         result = replace(result, evidence=earlier.evidence)

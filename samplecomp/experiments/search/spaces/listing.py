@@ -39,12 +39,8 @@ class Listing:
     most_vc: int | None = None
     least_vc: int = 0
 
-    @property
-    def is_whole(self) -> bool:
-        return self.most_vc is None and not self.least_vc and self.most_concepts >= self.universe.n_rows
-
     def in_bands(self) -> list["Listing"]:
-        """The classes of low VC dimension first: they are few, quick to decide, and the best counterexamples."""
+        """Split by VC dimension, low first: those classes are few, quick to decide, and the best counterexamples."""
         top = self.universe.n_points if self.most_vc is None else self.most_vc
         if not self.universe.has_vc or top <= _LOW_VC or not self._head:
             return [self]
@@ -52,7 +48,8 @@ class Listing:
 
     def count(self) -> int | None:
         """The number of classes by Burnside's lemma, without listing them. None under a cap or a huge group."""
-        if not self.is_whole or has_huge_group(self.universe, self.symmetry):
+        capped = self.most_vc is not None or self.least_vc or self.most_concepts < self.universe.n_rows
+        if capped or has_huge_group(self.universe, self.symmetry):
             return None
         images = group(self.universe, self.symmetry)
         least = rows = np.arange(self.universe.n_rows, dtype=images.dtype)[None]

@@ -42,7 +42,7 @@ class Sampler:
         self._delay = np.abs(stars - rng.integers(universe.n_points // 2 + 2)) * universe.partial
 
     def draw(self, parent: Array | None = None) -> Array:
-        """Some orbits. From a parent: one new orbit, then most of the parent's, then any others that fit."""
+        """A random union of orbits. To vary `parent`, take a random orbit, most of the parent's, then any that fit."""
         rng, n_rows = self._rng, self.universe.n_rows
         rank = 1 + rng.random(n_rows) + self._delay
         if parent is not None:

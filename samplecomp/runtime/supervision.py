@@ -4,16 +4,18 @@ import math
 import pickle
 import time
 from collections import deque
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Hashable, Iterator, Mapping
 from contextlib import suppress
+from dataclasses import dataclass, field
 from queue import Empty, SimpleQueue
-from typing import NamedTuple
+from typing import Any, Literal, NamedTuple
 
 import psutil
 
-from samplecomp.experiments.jobs.job import Outcome, Status
 from samplecomp.runtime.environment import environment
 from samplecomp.runtime.isolated import POLL_SECONDS, Worker, allow
+
+Status = Literal["done", "error", "timeout", "memory", "crash"]
 
 _RECOUNT_SECONDS = 1.0
 _STARTUP_SECONDS = 300.0
@@ -30,6 +32,23 @@ class Order(NamedTuple):
         function, arguments = pickle.loads(self.call)
         allow(self.time_limit)  # The imports behind `loads` are not the job's time.
         yield function(*arguments)
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """`value` is what the call returned if `status` is "done", and what it raised if that is "error".
+
+    `detail` says in one line what went wrong. `peak_bytes` is the most resident memory seen, and `environment` holds
+    the versions and the hardware that the job ran on.
+    """
+
+    id: Hashable
+    status: Status
+    value: Any = None
+    detail: str = ""
+    seconds: float = 0.0
+    peak_bytes: int = 0
+    environment: Mapping[str, str] = field(default_factory=dict)
 
 
 class _WatchedWorker(Worker):
