@@ -7,11 +7,11 @@ import numpy as np
 from samplecomp.backends.formula import TRUE, Formula, padded
 from samplecomp.core.table import Served, TableScheme
 from samplecomp.encodings.decoding import to_scheme
+from samplecomp.encodings.diagram import Diagram
 from samplecomp.encodings.messages import Messages
 from samplecomp.encodings.problem import Problem
 from samplecomp.runtime.bits import Array
 from samplecomp.runtime.limits import checkpoint, require_memory
-from samplecomp.schemes.diagram import Diagram
 
 _BYTES_PER_CLAUSE = 150
 _CLAUSES_PER_BATCH = 2_000_000

@@ -4,11 +4,21 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from samplecomp.core.labels import Label
 from samplecomp.core.table import Served, TableScheme
 from samplecomp.encodings.messages import Messages
 from samplecomp.encodings.problem import Problem
+from samplecomp.encodings.slots import spell_slot
 from samplecomp.runtime.bits import Array
-from samplecomp.schemes.slots import spell_slot
+
+
+def to_values(problem: Problem, predictors: Array) -> tuple[tuple[Label, ...], Array]:
+    """The values that a table names, and these predictors as indices into them."""
+    values, value_of = problem.values
+    digits = predictors if problem.kind.proper else np.maximum(predictors, 0)
+    if problem.concepts.is_binary and not problem.shift:
+        return values, digits
+    return values, value_of[problem.labels_of(digits)]
 
 
 def to_scheme(
@@ -28,9 +38,7 @@ def to_scheme(
             orders = {pair: [*order, *range(len(order), tokens.shape[1])] for pair, (order, _) in spelled.items()}
             tokens = np.take_along_axis(tokens, np.array([orders[p] for p in zip(counts, slots, strict=True)], int), 1)
     labels = np.append(problem.choices.ravel(), -1)[tokens] if kind.labelled else None
-    values, value_of = problem.values
-    digits = predictors[sent] if kind.proper else np.maximum(predictors[sent], 0)
-    predicts = value_of[digits if problem.concepts.is_binary else problem.labels_of(digits)]
+    values, predicts = to_values(problem, predictors[sent])
     if served is not None:
         served = Served(np.searchsorted(sent, served.rows), problem.labels_of(served.samples))
     return TableScheme(problem.concepts, kind, tokens // messages.width, labels, bits, predicts, values, served)

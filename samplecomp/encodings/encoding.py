@@ -16,12 +16,12 @@ from samplecomp.core.scheme import Message
 from samplecomp.core.table import TableScheme
 from samplecomp.encodings.constraints import Constraints
 from samplecomp.encodings.decoding import to_scheme
+from samplecomp.encodings.diagram import MOST_SAMPLES, Diagram
 from samplecomp.encodings.messages import Messages
 from samplecomp.encodings.problem import Problem
 from samplecomp.runtime.bits import Array
 from samplecomp.runtime.errors import InputError, TooLargeError, VerificationError
 from samplecomp.runtime.limits import DEFAULT_TIME_LIMIT, checkpoint, require_memory, within
-from samplecomp.schemes.diagram import MOST_SAMPLES, Diagram
 
 
 class Encoding:

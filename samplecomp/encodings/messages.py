@@ -67,28 +67,42 @@ class Messages:
             sets[more] = self.child[sets[more], column[more]]
         return sets
 
+    def _slots_inside(self, length: int) -> int:
+        return sum(math.comb(length, kept) * slots for kept, slots in enumerate(self._slots.tolist()))
+
+    def pair_count(self, lengths: Array) -> float:
+        """The pairs of a sample and a message that it can form, for samples with so many examples."""
+        counts = np.bincount(lengths).tolist()
+        return float(sum(count * self._slots_inside(length) for length, count in enumerate(counts)))
+
     def clause_count(self, samples: Array) -> float:
-        """The pairs of a sample and a message that it can form, each counted once and once more per example."""
-        lengths = np.bincount((samples >= 0).sum(axis=1)).tolist()
-        return float(
-            sum(
-                count * (length + 1) * math.comb(length, kept) * slots
-                for length, count in enumerate(lengths)
-                for kept, slots in enumerate(self._slots.tolist())
-            )
-        )
+        """The same pairs, each counted once and once more per example."""
+        counts = np.bincount((samples >= 0).sum(axis=1)).tolist()
+        return float(sum(count * (length + 1) * self._slots_inside(length) for length, count in enumerate(counts)))
 
     def within(self, samples: Array) -> tuple[Array, Array]:
         """Every pair of a sample's position and a message that it can form, as two arrays."""
-        sample, sets = np.arange(len(samples), dtype=np.int32), np.zeros(len(samples), np.int32)
-        for x in range(self.n_points):
-            digits = samples[sample, x]
-            grows = np.flatnonzero((digits >= 0) & (sets < len(self.child)))
-            tokens = x * self.width + np.minimum(digits[grows], self.width - 1)
-            sample, sets = np.append(sample, sample[grows]), np.append(sets, self.child[sets[grows], tokens])
+        tokens = np.arange(self.n_points, dtype=np.int32) * self.width + np.minimum(samples, self.width - 1)
+        return self.with_slots(*self.sets_within(np.where(samples < 0, -1, tokens)))
+
+    def sets_within(self, tokens: Array) -> tuple[Array, Array]:
+        """Every pair of a row's position and a kept set inside it. A row's tokens ascend, and -1 is skipped."""
+        rows, sets = [np.arange(len(tokens), dtype=np.int32)], [np.zeros(len(tokens), np.int32)]
+        growing_rows, growing = (part[0][: len(tokens) if len(self.child) else 0] for part in (rows, sets))
+        for column in tokens.T:
+            checkpoint()
+            grows = np.flatnonzero(column[growing_rows] >= 0)
+            rows.append(growing_rows[grows])
+            sets.append(self.child[growing[grows], column[rows[-1]]])
+            small = sets[-1] < len(self.child)
+            growing_rows, growing = np.append(growing_rows, rows[-1][small]), np.append(growing, sets[-1][small])
+        return np.concatenate(rows), np.concatenate(sets)
+
+    def with_slots(self, rows: Array, sets: Array) -> tuple[Array, Array]:
+        """Pairs of a row and a kept set, as pairs of a row and each message that keeps the set."""
         slots = np.diff(self.first)[sets]
         offsets = np.arange(slots.sum()) - np.repeat(slots.cumsum() - slots, slots)
-        return np.repeat(sample, slots), np.repeat(self.first[sets], slots) + offsets
+        return np.repeat(rows, slots), np.repeat(self.first[sets], slots) + offsets
 
 
 @Kernel

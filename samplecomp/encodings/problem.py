@@ -11,9 +11,9 @@ from samplecomp.core.concept_class import ConceptClass, distinct_rows, first_occ
 from samplecomp.core.kind import CLASSICAL, Kind
 from samplecomp.core.labels import Label, to_label
 from samplecomp.core.question import Question
+from samplecomp.encodings.slots import count_slots
 from samplecomp.runtime.bits import Array
 from samplecomp.runtime.limits import checkpoint, require_memory
-from samplecomp.schemes.slots import count_slots
 
 
 class Problem(Question):
@@ -51,6 +51,12 @@ class Problem(Question):
                 least[x, : len(labels)] = np.searchsorted(labels, first[labels])
                 most[x, : len(labels)] = np.searchsorted(labels, last[labels], side="right") - 1
         return least, most
+
+    @cached_property
+    def padded_neighbours(self) -> Array:
+        """`neighbours` as an array, where a short row repeats its points."""
+        widest = max(map(len, self.neighbours), default=1)
+        return np.array([(points * widest)[:widest] for points in self.neighbours], np.int32).reshape(-1, widest)
 
     @cached_property
     def offered(self) -> Array:

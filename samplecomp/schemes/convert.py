@@ -8,9 +8,9 @@ from samplecomp.core.example_index import label_columns
 from samplecomp.core.kind import CLASSICAL, Kind
 from samplecomp.core.question import Question
 from samplecomp.core.table import Served, TableScheme
+from samplecomp.encodings.slots import count_slots, spell_slot
 from samplecomp.runtime.bits import Array
 from samplecomp.runtime.limits import checkpoint, require_memory
-from samplecomp.schemes.slots import count_slots, spell_slot
 
 
 def gives(source: Kind, target: Kind) -> bool:

@@ -8,7 +8,10 @@ from samplecomp.checking.results import with_evidence, with_scheme
 from samplecomp.core.evidence import Evidence
 from samplecomp.core.result import Result
 from samplecomp.core.scheme import Scheme
+from samplecomp.core.table import TableScheme
 from samplecomp.encodings.messages import Messages
+from samplecomp.solver.local.listed_search import ListedSearch
+from samplecomp.solver.local.pooled_search import PooledSearch
 from samplecomp.solver.local.search import LocalSearch
 from samplecomp.solver.scheduler import Cost
 from samplecomp.solver.workspace import Workspace
@@ -38,13 +41,17 @@ class Target:
     @cached_property
     def local_search(self) -> LocalSearch:
         """One attack advances it, and others start from the samples that it has found `hardest`."""
-        return LocalSearch(self.problem, self.messages, self.work.seed)
+        if self.work.listed:
+            return ListedSearch(self.problem, self.messages, self.work.seed)
+        return PooledSearch(self.work.examples, self.messages, self.work.seed)
 
 
 def with_finding(result: Result, finding: Finding) -> Result:
     """`result` after checking and taking in `finding`, or as it is if that is no better."""
     if isinstance(finding, Found):
-        smaller = result.upper is None or finding.scheme.size < result.upper
+        # A table also takes the place of an unverified closed form of the same size.
+        replaces_theorem = isinstance(finding.scheme, TableScheme) and not result.verified
+        smaller = result.upper is None or finding.scheme.size < result.upper + replaces_theorem
         return with_scheme(result, *finding) if smaller else result
     higher = result.lower is not None and finding.refutes >= result.lower
     return with_evidence(result, finding) if higher else result

@@ -7,9 +7,9 @@ from collections.abc import Iterator
 from samplecomp.classes.graphical import GraphicalClass
 from samplecomp.core.evidence import Unchecked
 from samplecomp.core.result import Result
+from samplecomp.encodings.slots import count_slots
 from samplecomp.runtime.limits import checkpoint
 from samplecomp.schemes.constructions.starting import starting_schemes
-from samplecomp.schemes.slots import count_slots
 from samplecomp.solver.attack import Found, with_finding
 
 

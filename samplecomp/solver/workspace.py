@@ -7,9 +7,11 @@ import numpy as np
 
 from samplecomp.core.concept_class import first_occurrences
 from samplecomp.core.evidence import Clash, SampleRef
+from samplecomp.encodings.diagram import Diagram
 from samplecomp.encodings.problem import Problem
 from samplecomp.runtime.bits import Array
-from samplecomp.schemes.diagram import Diagram
+from samplecomp.schemes.peeling.examples import Examples
+from samplecomp.schemes.peeling.peeling import Peeling
 from samplecomp.solver.group import Group
 from samplecomp.solver.symmetry import automorphisms
 
@@ -39,6 +41,25 @@ class Workspace:
     @cached_property
     def automorphisms(self) -> list[Array]:
         return automorphisms(self.problem)
+
+    @cached_property
+    def examples(self) -> Examples:
+        return Examples(self.problem)
+
+    @cached_property
+    def peeling(self) -> Peeling:
+        """The labelled peeling with the predictors of the kind. Whichever attack needs it advances it."""
+        return Peeling(self.examples)
+
+    @cached_property
+    def free_peeling(self) -> Peeling:
+        """The same with any predictor, which is smaller and so cuts the samples into fewer ranges."""
+        return Peeling(self.examples, any_predictor=True) if self.problem.restricted else self.peeling
+
+    @property
+    def listed(self) -> bool:
+        """Whether the local search can hold every sample."""
+        return self.diagram is not None and self.diagram.n_samples <= MOST_LISTED_SAMPLES
 
     @property
     def n_samples(self) -> int:

@@ -8,7 +8,7 @@ import pytest
 from samplecomp import ConceptClass, Kind, VerificationError, load, solve, verify
 from samplecomp.checking.bounds import verify_evidence
 from samplecomp.core.evidence import WeightTable
-from samplecomp.schemes.slots import count_slots
+from samplecomp.encodings.slots import count_slots
 
 
 def evidence(size, weights, servable):

@@ -7,8 +7,8 @@ from samplecomp.core.kind import Kind
 from samplecomp.core.labels import UNDEFINED
 from samplecomp.core.scheme import Message, Predictor, Recipe
 from samplecomp.core.table import ListingScheme, TableScheme
+from samplecomp.encodings.slots import spell_slot
 from samplecomp.runtime.errors import InputError, TooLargeError
-from samplecomp.schemes.slots import spell_slot
 
 
 class RowNumber(ListingScheme):

@@ -1,28 +1,29 @@
 """The local search as attacks: over all samples, over a growing pool of them, or under a symmetry."""
 
 import math
-from collections.abc import Generator
+from collections.abc import Generator, Iterator
 
 import numpy as np
 
 from samplecomp.encodings.decoding import to_scheme
-from samplecomp.runtime.bits import Array
 from samplecomp.runtime.limits import checkpoint, require_memory
+from samplecomp.schemes.peeling.examples import sorted_sets
 from samplecomp.solver.attack import Found, Steps, Target
 from samplecomp.solver.group import Group
+from samplecomp.solver.local.listed_search import ListedSearch
+from samplecomp.solver.local.pooled_search import PooledSearch
 from samplecomp.solver.local.search import MOST_MESSAGES, LocalSearch
-from samplecomp.solver.local.space import listed_space, number_orbits, pooled_space
+from samplecomp.solver.local.space import listed_space, number_orbits
 from samplecomp.solver.scheduler import Cost
 from samplecomp.solver.unserved import find_unserved
-from samplecomp.solver.workspace import MOST_LISTED_SAMPLES
 
 _WORK_PER_MICROSECOND = 110
 _PROGRESS = 0.7
 _LONGEST_SLICE = 4_000_000
-_MOST_POOLED_SAMPLES = 4_000_000
+MICROSECONDS_PER_PAIR = 0.1
 
 
-def _run(search: LocalSearch, first_slice: int, budget: float = np.inf) -> Generator[Cost, None, float]:
+def run(search: LocalSearch, first_slice: int, budget: float = np.inf) -> Generator[Cost, None, float]:
     """Return the fewest uncovered samples seen within `budget` steps, which doubles while that count falls fast."""
     fewest = at_half_time = np.inf
     # A step costs more once the samples outgrow the processor's caches.
@@ -42,38 +43,34 @@ def _run(search: LocalSearch, first_slice: int, budget: float = np.inf) -> Gener
 
 
 def local_attack(target: Target) -> Steps:
-    work = target.work
-    problem, diagram, messages = work.problem, work.diagram, target.messages
-    if len(messages) > MOST_MESSAGES:
+    """On all samples if they can be listed, and otherwise on a growing pool of them."""
+    if len(target.messages) > MOST_MESSAGES:
         return
-    search = target.local_search
-    if diagram is not None and diagram.n_samples <= MOST_LISTED_SAMPLES:
+    search, diagram = target.local_search, target.work.diagram
+    if isinstance(search, PooledSearch):
+        yield from _run_on_pool(target, search)
+    else:
+        assert isinstance(search, ListedSearch) and diagram is not None
         require_memory(diagram.n_samples * 24, "the local search")
-        search.enter(listed_space(problem, diagram), diagram.n_samples)
-        yield from _run(search, 2_000 + 12 * diagram.n_samples)
-    elif not (yield from _run_on_pool(target, search)):
-        return
-    yield Found(to_scheme(problem, messages, search.predictors()), "local search")
+        search.enter(listed_space(target.problem, diagram), diagram.n_samples)
+        yield from run(search, 2_000 + 12 * diagram.n_samples)
+    yield Found(to_scheme(target.problem, target.messages, search.predictors()), "local search")
 
 
-def _run_on_pool(target: Target, search: LocalSearch) -> Generator[Cost, None, bool]:
-    """Cover the pool, add samples that are still uncovered, and go on with the same predictors and weights."""
-    work = target.work
-    problem, rng = work.problem, work.rng("pool")
-    pool: Array = np.empty((0, problem.n_points), np.int32)
-    weights = None
-    while len(pool) < _MOST_POOLED_SAMPLES:
-        wanted = max(2_000, len(pool) // 8)
-        unserved = yield from find_unserved(problem, target.messages, search.predictors(), wanted, rng)
+def _run_on_pool(target: Target, search: PooledSearch) -> Iterator[Cost]:
+    """Cover the pool, add samples that are still unserved, and go on with the same predictors and weights."""
+    rng = target.work.rng("pool")
+    small, large = search.examples.as_sets(target.problem.maximal[:0])
+    while True:
+        wanted = max(2_000, len(small) // 8)
+        unserved = yield from find_unserved(target.problem, target.messages, search.predictors(), wanted, rng)
         if not len(unserved):
-            return True
-        pool = np.concatenate([pool, unserved])
-        require_memory(pool.nbytes * 6, "the pool of samples")
-        search.enter(pooled_space(problem, pool), len(pool), weights)
-        yield Cost(pool.size / 100)
-        yield from _run(search, 500_000)
-        weights = search.weights()
-    return False
+            return
+        new_small, new_large = search.examples.as_sets(unserved)
+        small, large = sorted_sets(small, new_small), np.vstack([large, new_large])
+        search.enter(small, large, np.append(search.weights(), np.ones(len(unserved), np.int64)))
+        yield Cost(search.n_pairs * MICROSECONDS_PER_PAIR)
+        yield from run(search, 500_000)
 
 
 def invariant_local_search(
@@ -86,7 +83,7 @@ def invariant_local_search(
     work = target.work
     problem, diagram, messages = work.problem, work.diagram, target.messages
     assert diagram is not None
-    search = LocalSearch(problem, messages, seed, group)
+    search = ListedSearch(problem, messages, seed, group)
     yield Cost(300 + len(group) * (30 + len(messages) / 10))
     require_memory(diagram.n_samples * (4 + 30 // len(group) + 1), "the orbits of the samples")
     orbit, delegates = np.full(diagram.n_samples, -1, np.int32), np.empty(diagram.n_samples, np.int32)
@@ -101,7 +98,7 @@ def invariant_local_search(
         yield Cost(float(span[2] - before) * len(group) * problem.n_points / 500)
     n_orbits = int(span[2])
     search.enter(listed_space(problem, diagram, orbit, delegates), n_orbits)
-    uncovered = yield from _run(search, 100_000, effort * (1_000_000 + 100 * n_orbits))
+    uncovered = yield from run(search, 100_000, effort * (1_000_000 + 100 * n_orbits))
     if not uncovered:
         scheme = to_scheme(problem, messages, search.predictors())
         yield Found(scheme, f"local search under a group of order {len(group)}")

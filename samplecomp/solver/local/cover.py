@@ -5,14 +5,10 @@ from typing import Any, NamedTuple
 from samplecomp.runtime.bits import LANES, Array, add_where
 from samplecomp.runtime.jit import hot
 from samplecomp.solver.local.space import FIRST, LAST, OPTIONAL, Space, gather
+from samplecomp.solver.local.walk import COUNT, N_QUEUED, OWNER_SHIFT, QUEUED_SHIFT, WEIGHT, WEIGHT_SHIFT, WORK, Walk
 
-# A sample's cell packs its cover count, whether it is queued, its weight less one, and the XOR of its coverers.
-COUNT = (1 << 20) - 1
-QUEUED_SHIFT, WEIGHT_SHIFT, OWNER_SHIFT = 20, 21, 40
-WEIGHT = (1 << 19) - 1
 NOT_KEPT = -2
 SPARE_ROWS = 4
-N_QUEUED, NOISE, CLOCK, WORK, N_STARTED = range(5)
 
 
 class Rules(NamedTuple):
@@ -49,11 +45,7 @@ class State(NamedTuple):
 
     predictors: Array
     critical: Array
-    cells: Array
     frames: Array
-    queue: Array
-    moved_at: Array
-    counters: Array
     boxes: Array
 
 
@@ -80,11 +72,11 @@ def fill_box(rules: Rules, leader: int, predictor: Array, box: Array) -> None:
 
 
 @hot
-def recount(space: Space, rules: Rules, state: State, leader: int, box: Array, change: int) -> None:
+def recount(space: Space, rules: Rules, state: State, walk: Walk, leader: int, box: Array, change: int) -> None:
     """Make the leader cover (+1) or stop covering (-1) the samples in the box."""
-    ids, masks, cells, critical, queue = space.ids, space.masks, state.cells, state.critical, state.queue
+    ids, masks, cells, critical, queue = space.ids, space.masks, walk.cells, state.critical, walk.queue
     count = gather(space, box)
-    state.counters[WORK] += count + 20 + space.holders.size // 16
+    walk.counters[WORK] += count + 20
     # Samples that the leader's own symmetries exchange are one orbit, which must be counted once.
     for fixer in range(rules.fixers_from[leader], rules.fixers_from[leader + 1]):
         kept = 0
@@ -92,7 +84,7 @@ def recount(space: Space, rules: Rules, state: State, leader: int, box: Array, c
             ids[kept], masks[kept] = ids[i], masks[i]
             kept += masks[i] <= mask_image(rules, rules.fixers[fixer], masks[i])
         count = kept
-    queued, spare, symmetric = state.counters[N_QUEUED], len(critical) - SPARE_ROWS, len(state.frames) > 0
+    queued, spare, symmetric = walk.counters[N_QUEUED], len(critical) - SPARE_ROWS, len(state.frames) > 0
     # Cover counts are close to random, so this loop selects instead of branching.
     for i in range(count):
         sample, mask = ids[i], masks[i]
@@ -114,11 +106,11 @@ def recount(space: Space, rules: Rules, state: State, leader: int, box: Array, c
         queue[queued] = sample
         queued += joins
         cells[sample] = after | joins << QUEUED_SHIFT
-    state.counters[N_QUEUED] = queued
+    walk.counters[N_QUEUED] = queued
 
 
 @hot
-def _recount_difference(space: Space, rules: Rules, state: State, leader: int, change: int) -> None:
+def _recount_difference(space: Space, rules: Rules, state: State, walk: Walk, leader: int, change: int) -> None:
     """Recount what is in one of the two boxes only, split by the first point at which a sample leaves the other."""
     own, other, part = state.boxes[int(change > 0)], state.boxes[int(change < 0)], state.boxes[2]
     for x in range(len(own)):
@@ -133,15 +125,15 @@ def _recount_difference(space: Space, rules: Rules, state: State, leader: int, c
         elif first <= last:
             part[x, FIRST] = last + 1
         part[x, OPTIONAL] = 0
-        recount(space, rules, state, leader, part, change)
+        recount(space, rules, state, walk, leader, part, change)
         part[x, OPTIONAL], part[x, FIRST], part[x, LAST] = own[x, OPTIONAL], first, max(last, first - 1)
 
 
 @hot
-def replace_predictor(space: Space, rules: Rules, state: State, leader: int, predictor: Array) -> None:
+def replace_predictor(space: Space, rules: Rules, state: State, walk: Walk, leader: int, predictor: Array) -> None:
     fill_box(rules, leader, state.predictors[leader], state.boxes[0])
     fill_box(rules, leader, predictor, state.boxes[1])
     for change in range(1, -2, -2):
-        _recount_difference(space, rules, state, leader, change)
+        _recount_difference(space, rules, state, walk, leader, change)
     for x in range(len(rules.least)):
         state.predictors[leader, x] = predictor[x]

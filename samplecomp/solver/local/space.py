@@ -1,4 +1,4 @@
-"""Where the local search finds the samples in a box: in the diagram of all samples, or in a pool of some.
+"""How the local search finds the samples in a box, in the diagram of all samples.
 
 A box has a row per point: whether a sample may lack the point, and the first and last digit that it may have there.
 """
@@ -7,10 +7,10 @@ from typing import NamedTuple
 
 import numpy as np
 
+from samplecomp.encodings.diagram import Diagram
 from samplecomp.encodings.problem import Problem
-from samplecomp.runtime.bits import Array, lowest_bit
+from samplecomp.runtime.bits import Array
 from samplecomp.runtime.jit import Kernel, hot
-from samplecomp.schemes.diagram import Diagram
 
 OPTIONAL, FIRST, LAST = 0, 1, 2
 _LOW = 0xFFFFFFFF
@@ -20,17 +20,13 @@ _NONE = np.empty(0, np.int32)
 class Space(NamedTuple):
     """`gather` leaves sample ids in `ids`, and in `masks` the points at which each needs the predictor's help.
 
-    With a diagram, an id is a sample's number, or `orbit[number]` under symmetry, where `delegates` leads back. With
-    a pool it is a row of `pool`, and `holders[x, digit + 1]` is the bit set of the rows with that digit at x.
+    An id is a sample's number, or `orbit[number]` under symmetry, where `delegates` leads back.
     """
 
     reach: Array
     edges: Array
     orbit: Array
     delegates: Array
-    pool: Array
-    pool_masks: Array
-    holders: Array
     nodes: Array
     paths: Array
     ids: Array
@@ -43,34 +39,16 @@ def _reach(problem: Problem) -> Array:
 
 def listed_space(problem: Problem, diagram: Diagram, orbit: Array = _NONE, delegates: Array = _NONE) -> Space:
     room = 1 + (diagram.n_samples if problem.kind.tolerance else min(diagram.n_samples, 2**problem.n_points))
-    no_pool = np.empty((0, 0), np.int32), np.empty(0, np.int64), np.empty((0, 0, 0), np.int64)
     scratch = np.empty((2, room), np.int32), np.empty((2, room), np.int64), np.empty(room, np.int32)
-    return Space(_reach(problem), diagram.edges, orbit, delegates, *no_pool, *scratch, np.empty(room, np.int64))
-
-
-def pooled_space(problem: Problem, pool: Array) -> Space:
-    reach, words = _reach(problem), -(-len(pool) // 64)
-    holders = np.zeros((problem.n_points, problem.radix + 1, 8 * words), np.uint8)
-    for digit in range(-1, problem.radix):
-        packed = np.packbits(digit == pool.T, axis=1, bitorder="little")
-        holders[:, digit + 1, : packed.shape[1]] = packed
-    masks = np.bitwise_or.reduce(np.where(pool >= 0, reach, 0), axis=1)
-    scratch = np.empty((0, 0), np.int32), np.empty((2, words), np.int64), np.empty(len(pool), np.int32)
-    no_diagram = np.empty((0, 0, 0), np.int32), _NONE, _NONE
-    return Space(reach, *no_diagram, pool, masks, holders.view(np.int64), *scratch, np.empty(len(pool), np.int64))
+    return Space(_reach(problem), diagram.edges, orbit, delegates, *scratch, np.empty(room, np.int64))
 
 
 @hot
 def gather(space: Space, box: Array) -> int:
+    """Walk the diagram a layer at a time. A path holds the sample's number so far, and above it the mask."""
     for x in range(len(box)):
         if not box[x, OPTIONAL] and box[x, FIRST] > box[x, LAST]:
             return 0
-    return _gather_listed(space, box) if len(space.edges) else _gather_pooled(space, box)
-
-
-@hot
-def _gather_listed(space: Space, box: Array) -> int:
-    """Walk the diagram a layer at a time. A path holds the sample's number so far, and above it the mask."""
     edges, nodes, paths = space.edges, space.nodes, space.paths
     nodes[0, 0], paths[0, 0] = 0, 0
     count, side = 1, 0
@@ -93,37 +71,8 @@ def _gather_listed(space: Space, box: Array) -> int:
 
 
 @hot
-def _gather_pooled(space: Space, box: Array) -> int:
-    holders, inside, allowed = space.holders, space.paths[0], space.paths[1]
-    for word in range(len(inside)):
-        inside[word] = -1
-    for x in range(len(box)):
-        lacking = -box[x, OPTIONAL]
-        for word in range(len(inside)):
-            allowed[word] = holders[x, 0, word] & lacking
-        for digit in range(box[x, FIRST], box[x, LAST] + 1):
-            for word in range(len(inside)):
-                allowed[word] |= holders[x, digit + 1, word]
-        for word in range(len(inside)):
-            inside[word] &= allowed[word]
-    count = 0
-    for word in range(len(inside)):
-        members = inside[word]
-        while members:
-            row = 64 * word + lowest_bit(members)
-            space.ids[count], space.masks[count] = row, space.pool_masks[row]
-            members &= members - 1
-            count += 1
-    return count
-
-
-@hot
 def read_sample(space: Space, sample_id: int, digits: Array) -> None:
-    if len(space.edges):
-        _spell(space.edges, space.delegates[sample_id] if len(space.orbit) else sample_id, digits)
-    else:
-        for x in range(len(digits)):
-            digits[x] = space.pool[sample_id, x]
+    _spell(space.edges, space.delegates[sample_id] if len(space.orbit) else sample_id, digits)
 
 
 @hot

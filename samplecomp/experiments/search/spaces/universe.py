@@ -11,10 +11,10 @@ import numpy as np
 from samplecomp.core.concept_class import ConceptClass
 from samplecomp.core.kind import Kind
 from samplecomp.core.labels import Label
+from samplecomp.encodings.slots import count_slots
 from samplecomp.experiments.search.claims.quantities import Symmetry
 from samplecomp.experiments.search.kernels.counting import count_traces, counting_bounds
 from samplecomp.runtime.bits import Array
-from samplecomp.schemes.slots import count_slots
 
 Perturbations = tuple[tuple[int, ...], ...]
 

@@ -1,36 +1,23 @@
-"""The moves of the local search.
-
-Pick an uncovered sample and raise its weight. Among its messages, leaving out the last one moved, repair the one that
-loses least weight. The move is made whatever it loses: the samples that it uncovers get heavier in turn, so the weights
-learn which samples are scarce. Refusing costly moves stalls on tight instances, and on nearly all unlabelled ones.
-"""
+"""Repairs on listed samples. A loss is estimated point by point, from weights that `cover` keeps up to date."""
 
 from typing import NamedTuple
 
 from samplecomp.runtime.bits import LANES, Array, outside, sum_where
-from samplecomp.runtime.jit import Kernel, hot
-from samplecomp.solver.local.cover import (
-    CLOCK,
-    COUNT,
-    N_QUEUED,
-    N_STARTED,
-    NOISE,
-    QUEUED_SHIFT,
-    WEIGHT,
-    WEIGHT_SHIFT,
-    WORK,
-    Rules,
-    State,
-    fill_box,
-    mask_image,
-    recount,
-    replace_predictor,
-)
+from samplecomp.runtime.jit import hot
+from samplecomp.solver.local.cover import Rules, State, fill_box, mask_image, recount, replace_predictor
 from samplecomp.solver.local.space import Space, read_sample
+from samplecomp.solver.local.walk import (
+    MOST_TARGETS,
+    N_STARTED,
+    UNREPAIRABLE,
+    WORK,
+    Walk,
+    is_better,
+    offer_target,
+    queue_if_uncovered,
+)
 
 ANY = 2**31 - 1
-MOST_TARGETS = 12
-_UNREPAIRABLE = 1 << 60
 
 
 class Scratch(NamedTuple):
@@ -44,28 +31,11 @@ class Scratch(NamedTuple):
     proposal: Array
 
 
-@hot
-def random_below(state: State, bound: int) -> int:
-    noise = int(state.counters[NOISE])
-    noise ^= noise << 13 & 0xFFFFFFFF
-    noise ^= noise >> 17
-    noise ^= noise << 5 & 0xFFFFFFFF
-    state.counters[NOISE] = noise
-    return noise * bound >> 32
-
-
-@hot
-def pick_uncovered(state: State) -> int:
-    """A random uncovered sample, or -1. Samples that were covered while they waited leave the queue here."""
-    while state.counters[N_QUEUED]:
-        place = random_below(state, int(state.counters[N_QUEUED]))
-        sample = int(state.queue[place])
-        if state.cells[sample] & COUNT == 0:
-            return sample
-        state.cells[sample] ^= 1 << QUEUED_SHIFT
-        state.counters[N_QUEUED] -= 1
-        state.queue[place] = state.queue[state.counters[N_QUEUED]]
-    return -1
+class Listing(NamedTuple):
+    space: Space
+    rules: Rules
+    state: State
+    scratch: Scratch
 
 
 @hot
@@ -109,15 +79,14 @@ def misses(table: Array, row: int, least: Array, most: Array, bounds_row: int) -
 
 
 @hot
-def list_targets(rules: Rules, state: State, scratch: Scratch) -> int:
+def list_targets(rules: Rules, walk: Walk, scratch: Scratch) -> int:
     """A random few of the admissible predictors that are right on the sample."""
     seen = 0
     for row in range(len(rules.admissible)):
         if misses(rules.admissible, row, scratch.least, scratch.most, 0) == 0:
-            place = seen if seen < MOST_TARGETS else random_below(state, seen + 1)
-            scratch.targets[min(place, MOST_TARGETS)] = row
+            offer_target(walk, scratch.targets, seen, row)
             seen += 1
-    state.counters[WORK] += len(rules.admissible) // 2
+    walk.counters[WORK] += len(rules.admissible) // 2
     return min(seen, MOST_TARGETS)
 
 
@@ -139,13 +108,13 @@ def propose(rules: Rules, state: State, scratch: Scratch, leader: int, g: int, t
 
 
 @hot
-def cheapest_repair(rules: Rules, state: State, scratch: Scratch) -> tuple[int, int]:
-    """The message, or -1, and admissible predictor of the best repair. Ties go to the message moved longest ago."""
+def cheapest_repair(rules: Rules, state: State, walk: Walk, scratch: Scratch) -> tuple[int, int]:
+    """The message, or -1, and admissible predictor of the best repair."""
     predictors, critical, admissible = state.predictors, state.critical, rules.admissible
     n_sets = list_kept_sets(rules, scratch)
-    n_targets = list_targets(rules, state, scratch) if len(admissible) else 1
-    state.counters[WORK] += n_sets * n_targets + scratch.least.size // 4 + 20
-    best_loss, best_age, best_message, best_target = _UNREPAIRABLE, 0, -1, 0
+    n_targets = list_targets(rules, walk, scratch) if len(admissible) else 1
+    walk.counters[WORK] += n_sets * n_targets + scratch.least.size // 4 + 20
+    best_loss, best_leader, best_message, best_target = UNREPAIRABLE, -1, -1, 0
     for i in range(n_sets):
         for message in range(rules.first_message[scratch.sets[0, i]], rules.first_message[scratch.sets[0, i] + 1]):
             leader, g = rules.leader[message], rules.to_leader[message]
@@ -160,50 +129,37 @@ def cheapest_repair(rules: Rules, state: State, scratch: Scratch) -> tuple[int, 
                 loss = sum_where(critical, leader, 0, changed)
                 for start in range(LANES, critical.shape[1], LANES):
                     loss += sum_where(critical, leader, start, changed >> start)
-                if loss > best_loss:
-                    continue
-                age = state.counters[CLOCK] - state.moved_at[leader]
-                if age == 0 or (loss == best_loss and age <= best_age):
+                if loss > best_loss or not is_better(walk, leader, loss, best_leader, best_loss):
                     continue
                 symmetric = rules.fixers_from[leader] < rules.fixers_from[leader + 1]
                 if not symmetric or propose(rules, state, scratch, leader, g, target):
-                    best_loss, best_age, best_message, best_target = loss, age, message, target
+                    best_loss, best_leader, best_message, best_target = loss, leader, message, target
     return best_message, best_target
 
 
 @hot
-def start_messages(space: Space, rules: Rules, state: State, until: int) -> None:
+def start_listing(listing: Listing, walk: Walk, until: int) -> None:
     """Count what the first predictors cover, and after the last of them queue the rest."""
-    while state.counters[N_STARTED] < len(state.predictors) and state.counters[WORK] < until:
-        leader = int(state.counters[N_STARTED])
+    space, rules, state, _ = listing
+    while walk.counters[N_STARTED] < len(state.predictors) and walk.counters[WORK] < until:
+        leader = int(walk.counters[N_STARTED])
         fill_box(rules, leader, state.predictors[leader], state.boxes[0])
-        recount(space, rules, state, leader, state.boxes[0], 1)
-        state.counters[N_STARTED] += 1
-        for sample in range(len(state.cells) if leader + 1 == len(state.predictors) else 0):
-            if state.cells[sample] & COUNT == 0:
-                state.cells[sample] |= 1 << QUEUED_SHIFT
-                state.queue[state.counters[N_QUEUED]] = sample
-                state.counters[N_QUEUED] += 1
+        recount(space, rules, state, walk, leader, state.boxes[0], 1)
+        walk.counters[N_STARTED] += 1
+        for sample in range(len(walk.cells) if leader + 1 == len(state.predictors) else 0):
+            queue_if_uncovered(walk, sample)
 
 
-@Kernel
-def improve(space: Space, rules: Rules, state: State, scratch: Scratch, work: int) -> bool:
-    """Move for about this much work, and say whether every sample is covered."""
-    until = state.counters[WORK] + work
-    start_messages(space, rules, state, until)
-    while state.counters[WORK] < until:
-        sample = pick_uncovered(state)
-        if sample < 0:
-            return True
-        read_sample(space, sample, scratch.sample)
-        state_demands(rules, scratch)
-        message, target = cheapest_repair(rules, state, scratch)
-        if state.cells[sample] >> WEIGHT_SHIFT & WEIGHT < WEIGHT:
-            state.cells[sample] += 1 << WEIGHT_SHIFT
-        state.counters[CLOCK] += 1
-        if message >= 0:
-            leader = int(rules.leader[message])
-            propose(rules, state, scratch, leader, rules.to_leader[message], target)
-            replace_predictor(space, rules, state, leader, scratch.proposal)
-            state.moved_at[leader] = state.counters[CLOCK]
-    return False
+@hot
+def repair_sample(listing: Listing, walk: Walk, sample: int) -> int:
+    """Make the repair that loses least, and return the leader that it changed, or -1 if there is none."""
+    space, rules, state, scratch = listing
+    read_sample(space, sample, scratch.sample)
+    state_demands(rules, scratch)
+    message, target = cheapest_repair(rules, state, walk, scratch)
+    if message < 0:
+        return -1
+    leader = int(rules.leader[message])
+    propose(rules, state, scratch, leader, rules.to_leader[message], target)
+    replace_predictor(space, rules, state, walk, leader, scratch.proposal)
+    return leader

@@ -1,0 +1,1 @@
+"""Peeling: stable schemes in polynomial time, from small sets of examples alone."""
