@@ -42,9 +42,9 @@ def unserved_sample(offered: Array, spans: Spans) -> list[Example] | None:
     cells = (n_labels + 1) ** n_points
     if n_labels <= _MOST_MASKED_LABELS and cells <= min(_MOST_CELLS, len(offered) << (n_points + 8)):
         return _among_all_concepts(offered, spans, n_labels)
-    for concept in offered:
+    for number, concept in enumerate(offered):
         checkpoint()
-        if (points := _within_concept(concept, spans)) is not None:
+        if (points := _within_concept(concept, spans, offered[:number])) is not None:
             return [(x, int(concept[x])) for x in points]
     return None
 
@@ -63,7 +63,7 @@ def _among_all_concepts(offered: Array, spans: Spans, n_labels: int) -> list[Exa
     return None if digits is None else [(x, digit - 1) for x, digit in enumerate(digits) if digit]
 
 
-def _within_concept(concept: Array, spans: Spans) -> list[int] | None:
+def _within_concept(concept: Array, spans: Spans, earlier: Array) -> list[int] | None:
     """The points of an unserved sample of this concept. Its samples are just the subsets of its points."""
     points = np.flatnonzero(concept >= 0)
     agreeing = np.flatnonzero(((spans.insists == concept) | (spans.insists < 0)).all(axis=1))
@@ -74,7 +74,9 @@ def _within_concept(concept: Array, spans: Spans) -> list[int] | None:
     if len(points) > _MOST_MARKED_POINTS:
         if owners is not None:
             _require_disjoint(keeps, allows, owners)
-        subset = uncovered_subset(keeps, allows)
+        # The samples of the earlier concepts are known to be served, so each of those concepts counts as a span too.
+        shared = earlier[:, points] == concept[points]
+        subset = uncovered_subset(np.vstack([np.zeros_like(shared), keeps]), np.vstack([shared, allows]))
         return None if subset is None else points[subset].tolist()
     present = 2
     subsets = BitTable(len(points), 2)

@@ -97,11 +97,11 @@ class PooledSearch(LocalSearch):
         order = np.lexsort((message, counts, counts == 0, item))
         return missed[order[_starts(item, len(numbers))[:-1]]]
 
-    def scheme_with_triggers(self) -> TableScheme:
-        """For a pool that is covered, and whose small sets are in the order of triggers."""
+    def scheme(self, with_triggers: bool) -> TableScheme:
+        """The messages that cover the pool. Its small sets can be the triggers, if they are in that order."""
         sent, rows = np.unique(self.nearest_messages(np.arange(self.n_samples))[0], return_inverse=True)
         table = to_scheme(self.problem, self.messages, self.predictors(), sent)
-        return replace(table, triggers=self.examples.as_triggers(self._small, rows))
+        return replace(table, triggers=self.examples.as_triggers(self._small, rows)) if with_triggers else table
 
 
 def _starts(groups: Array, n_groups: int) -> Array:

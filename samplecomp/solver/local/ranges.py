@@ -50,7 +50,7 @@ def range_attack(target: Target) -> Steps:
                 flush=True,
             )
         if not left:
-            yield Found(search.scheme_with_triggers(), "local search on ranges")
+            yield Found(search.scheme(with_triggers=True), "local search on ranges")
             return
         triggers, weights = _split(search, triggers, rng)
 
