@@ -5,12 +5,13 @@ import math
 import re
 import tomllib
 from collections.abc import Iterator
-from typing import Annotated, Any, TypeVar
+from typing import Annotated, TypeVar
 
 import msgspec
 
 from samplecomp.classes.files.reading import read_bytes
 from samplecomp.core.kind import Kind
+from samplecomp.experiments.kind_words import kind_from_words
 from samplecomp.runtime.errors import InputError, TooLargeError
 
 FORMAT = 1
@@ -19,7 +20,6 @@ MOST_SEED = 2**32 - 1
 _MOST_BYTES = 1 << 20
 _RANGE = re.compile(r"\s*([0-9]{1,12})\s*\.\.\s*([0-9]{1,12})\s*")
 _PLACEHOLDER = re.compile(r"\{(\w+)\}")
-_FLAGS = {"proper": "proper", "stable": "stable", "ordered": "ordered", "count-bits": "count_bits"}
 
 Item = TypeVar("Item")
 Texts = str | Annotated[list[str], msgspec.Meta(min_length=1)]
@@ -119,21 +119,6 @@ def parse_kind(text: str) -> Kind:
     >>> print(parse_kind("proper unlabelled bits=1"))
     proper unlabelled with 1 bit
     """
-    fields: dict[str, Any] = {}
-    for word in re.sub(r"\s*=\s*", "=", text.lower()).replace(",", " ").split():
-        name, _, argument = word.removeprefix("--").replace("_", "-").partition("=")
-        value: object
-        if re.fullmatch("(un)?labell?ed", name) and not argument:
-            name, value = "labelled", not name.startswith("un")
-        elif name in _FLAGS and not argument:
-            name, value = _FLAGS[name], True
-        elif name in ("bits", "majority") and re.fullmatch("[0-9]{1,9}", argument):
-            value = int(argument)
-        elif name == "epsilon" and argument:
-            value = argument
-        else:
-            words = ", ".join(["labelled", "unlabelled", *_FLAGS, "bits=B", "majority=V", "epsilon=E"])
-            raise InputError(f"the kind {text!r:.60} has the word {word!r:.30}; the words are {words}")
-        if fields.setdefault(name, value) != value:
-            raise InputError(f"the kind {text!r:.60} contradicts itself; list each kind as a string of its own")
-    return Kind(**fields)
+    words = re.sub(r"\s*=\s*", "=", text.lower()).replace(",", " ").split()
+    parts = (word.removeprefix("--").partition("=") for word in words)
+    return kind_from_words(((name, value or None) for name, _, value in parts), f"{text!r:.60}: a kind")

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from samplecomp.experiments.search.claims.claim import Claim, Question
+from samplecomp.experiments.search.claims.claim import Claim, Query
 from samplecomp.experiments.search.claims.intervals import Interval
 from samplecomp.experiments.search.claims.judging import Case
 from samplecomp.experiments.search.claims.quantities import POINTS, Quantity
@@ -37,26 +37,26 @@ class BatchJudge:
         if len(members):
             yield from self._split(members, ({POINTS: (n, n)}, np.arange(len(members))), frozenset())
 
-    def _split(self, members: Array, part: Part, asked: frozenset[Question]) -> Iterator[Part]:
+    def _split(self, members: Array, part: Part, asked: frozenset[Query]) -> Iterator[Part]:
         known, positions = part
-        question = self.claim.question(known)
-        if question is None or question in asked:
+        query = self.claim.next_query(known)
+        if query is None or query in asked:
             yield part
             return
-        quantity = question.quantity
+        quantity = query.quantity
         meaning: Callable[[int], Interval]
         if quantity.kind is not None and quantity not in known:
             codes, meaning = self.universe.size_bounds(members[positions], quantity.kind), lambda low: (low, math.inf)
         else:
-            asked |= {question}
-            codes, meaning = self._answers(members[positions], question, known)
+            asked |= {query}
+            codes, meaning = self._answers(members[positions], query, known)
         for code in np.unique(codes).tolist():
             yield from self._split(members, ({**known, quantity: meaning(code)}, positions[codes == code]), asked)
 
     def _answers(
-        self, members: Array, question: Question, known: dict[Quantity, Interval]
+        self, members: Array, query: Query, known: dict[Quantity, Interval]
     ) -> tuple[Array, Callable[[int], Interval]]:
-        quantity, threshold = question
+        quantity, threshold = query
         if (values := _counted(self.universe, members, quantity.name)) is not None:
             return values, lambda value: (int(value), int(value))
         if quantity.kind is not None and threshold is not None and quantity.growing and self.facts is not None:
@@ -69,7 +69,7 @@ class BatchJudge:
             return memory.decide(members, self.seconds, self.learn), meanings.__getitem__
         answers: dict[Interval, int] = {}
         cases = (Case(self.universe.concepts(member), dict(known)) for member in members)
-        codes = [answers.setdefault(case.ask(question, self.seconds), len(answers)) for case in cases]
+        codes = [answers.setdefault(case.ask(query, self.seconds), len(answers)) for case in cases]
         return np.array(codes), list(answers).__getitem__
 
 

@@ -13,7 +13,7 @@ from typing import NamedTuple
 import numpy as np
 
 from samplecomp.core.kind import Kind
-from samplecomp.experiments.search.claims.claim import Question
+from samplecomp.experiments.search.claims.claim import Query
 from samplecomp.experiments.search.claims.judging import Case
 from samplecomp.experiments.search.claims.quantities import Symmetry, size
 from samplecomp.experiments.search.kernels.containment import contained
@@ -67,8 +67,8 @@ class Memory:
 
     def __init__(self, universe: Universe, kind: Kind, threshold: int) -> None:
         self._universe, self._kind, self._threshold = universe, kind, threshold
-        self._question = Question(size(str(kind), kind), threshold)
-        symmetry = self._question.quantity.symmetry
+        self._query = Query(size(str(kind), kind), threshold)
+        symmetry = self._query.quantity.symmetry
         # With fewer symmetries, an answer only carries over to fewer classes.
         images = group(universe, Symmetry.REVERSAL if has_huge_group(universe, symmetry) else symmetry)
         self._served, self._beside_refuted, self._beside_stuck = _Sets(images), _Sets(images), _Sets(images)
@@ -127,7 +127,7 @@ class Memory:
     def _solved(self, member: Array, seconds: float | None) -> int:
         if (answer := self._recall(member[None])[0]) != OPEN:
             return int(answer)
-        low, high = Case(self._universe.concepts(member)).ask(self._question, seconds)
+        low, high = Case(self._universe.concepts(member)).ask(self._query, seconds)
         return YES if high <= self._threshold else NO if low > self._threshold else OPEN
 
     def _plausible(self, member: Array) -> bool:

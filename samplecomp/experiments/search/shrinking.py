@@ -7,7 +7,7 @@ from contextlib import suppress
 from samplecomp.core.class_document import class_to_json
 from samplecomp.core.concept_class import ConceptClass
 from samplecomp.core.schema import to_document
-from samplecomp.experiments.search.claims.claim import Claim, Question
+from samplecomp.experiments.search.claims.claim import Claim, Query
 from samplecomp.experiments.search.claims.intervals import Interval
 from samplecomp.experiments.search.claims.judging import Case
 from samplecomp.experiments.search.claims.quantities import Symmetry
@@ -53,7 +53,7 @@ def counterexample(claim: Claim, case: Case, seconds: float | None) -> Find:
         minimal = not unsure
         for quantity in claim.quantities:
             if value_of(case.known.get(quantity, quantity.span)) is None:
-                case.ask(Question(quantity, None), seconds)
+                case.ask(Query(quantity, None), seconds)
     return Find(
         fingerprint(case.concepts, max(claim.symmetry, Symmetry.POINTS)),
         class_to_json(case.concepts),

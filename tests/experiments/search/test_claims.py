@@ -89,8 +89,8 @@ def test_a_claim_has_only_what_all_its_quantities_share(text, symmetry, fails_up
 
 def test_a_size_is_asked_as_the_one_decision_that_settles_the_claim():
     claim = parse_claim("unlabelled <= vc + 1")
-    assert claim.question({}).quantity.name == "vc"
-    assert claim.question({NAMED["vc"]: (3, 3)}).threshold == 4
+    assert claim.next_query({}).quantity.name == "vc"
+    assert claim.next_query({NAMED["vc"]: (3, 3)}).threshold == 4
 
 
 def test_kinds():

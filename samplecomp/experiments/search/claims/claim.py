@@ -15,7 +15,7 @@ Verdict = Literal["holds", "fails", "outside", "undecided"]
 _THRESHOLDS_TRIED = 12
 
 
-class Question(NamedTuple):
+class Query(NamedTuple):
     """Whether the quantity is at most `threshold`; without one, its value."""
 
     quantity: Quantity
@@ -56,7 +56,7 @@ class Claim:
             return "holds" if body == TRUE and not self.census else "undecided"
         return "holds" if body == TRUE else "fails" if body == FALSE else "undecided"
 
-    def question(self, known: Known) -> Question | None:
+    def next_query(self, known: Known) -> Query | None:
         """Ask for the cheapest unknown quantity. For a size, pick the threshold most likely to settle the claim."""
         if self.verdict(known) != "undecided":
             return None
@@ -66,7 +66,7 @@ class Claim:
             return None
         quantity = min(open_ones, key=lambda quantity: quantity.cost)
         if quantity.kind is None:
-            return Question(quantity, None)
+            return Query(quantity, None)
         low, high = known.get(quantity, quantity.span)
 
         def settled_answers(threshold: int) -> int:
@@ -74,4 +74,4 @@ class Claim:
             return sum(self.verdict({**known, quantity: answer}) != "undecided" for answer in answers)
 
         thresholds = takewhile(lambda k: k < high, range(int(low), int(low) + _THRESHOLDS_TRIED))
-        return Question(quantity, max(thresholds, key=settled_answers))
+        return Query(quantity, max(thresholds, key=settled_answers))

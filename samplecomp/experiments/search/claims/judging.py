@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 
 from samplecomp.core.concept_class import ConceptClass
 from samplecomp.core.result import Result
-from samplecomp.experiments.search.claims.claim import Claim, Question, Verdict
+from samplecomp.experiments.search.claims.claim import Claim, Query, Verdict
 from samplecomp.experiments.search.claims.intervals import Interval
 from samplecomp.experiments.search.claims.quantities import Quantity, interval_of
 from samplecomp.runtime import limits
@@ -21,10 +21,10 @@ class Case:
     known: dict[Quantity, Interval] = field(default_factory=dict)
     results: dict[Quantity, Result] = field(default_factory=dict)
 
-    def ask(self, question: Question, seconds: float | None) -> Interval:
+    def ask(self, query: Query, seconds: float | None) -> Interval:
         """Narrow one quantity for up to `seconds`. Only the limit of the whole search raises `OutOfTime`."""
-        quantity = question.quantity
-        found = _answer(question, self.concepts, seconds)
+        quantity = query.quantity
+        found = _answer(query, self.concepts, seconds)
         low, high = self.known.get(quantity, quantity.span)
         new_low, new_high = interval_of(found) if isinstance(found, Result) else found
         if max(low, new_low) > min(high, new_high):
@@ -36,9 +36,9 @@ class Case:
 
     def judge(self, claim: Claim, seconds: float | None) -> Verdict:
         asked = set()
-        while (question := claim.question(self.known)) and question not in asked:
-            asked.add(question)
-            self.ask(question, seconds)
+        while (query := claim.next_query(self.known)) and query not in asked:
+            asked.add(query)
+            self.ask(query, seconds)
         return claim.verdict(self.known)
 
 
@@ -52,12 +52,12 @@ def _with_better_ends(result: Result, earlier: Result) -> Result:
     return result
 
 
-def _answer(question: Question, concepts: ConceptClass, seconds: float | None) -> Interval | Result:
-    quantity = question.quantity
+def _answer(query: Query, concepts: ConceptClass, seconds: float | None) -> Interval | Result:
+    quantity = query.quantity
     while True:
         try:
             with limits.within(seconds):
-                found = quantity.measure(concepts, question.threshold)
+                found = quantity.measure(concepts, query.threshold)
         except (OutOfTime, TooLargeError):
             found = quantity.span
         limits.checkpoint()

@@ -3,14 +3,13 @@
 import ast
 import re
 import warnings
-from dataclasses import replace
 from fractions import Fraction
 from itertools import pairwise
-from typing import Any
 
 from samplecomp.classes.dimensions.vc import checked_scale
 from samplecomp.core.kind import Kind
 from samplecomp.core.labels import to_number
+from samplecomp.experiments.kind_words import SWITCHES, VALUED, kind_from_words
 from samplecomp.experiments.search.claims.claim import Claim
 from samplecomp.experiments.search.claims.expressions import Expression, Operation, evaluate, quantities_in
 from samplecomp.experiments.search.claims.intervals import FALSE, MAYBE, TRUE
@@ -21,8 +20,6 @@ from samplecomp.runtime.errors import InputError, TooLargeError
 MOST_CHARACTERS = 400
 _MOST_DEPTH = 40
 _ARITHMETIC: dict[type, str] = {ast.Add: "+", ast.Sub: "-", ast.Mult: "*", ast.Div: "/", ast.Pow: "^"}
-_SWITCHES = ("labelled", "unlabelled", "proper", "stable", "count_bits", "ordered")
-_SETTINGS = ("majority", "bits", "epsilon")
 _CALLS = (
     "size(...)",
     "fat_shattering(SCALE)",
@@ -33,7 +30,7 @@ _CALLS = (
     "ceil",
     "log2",
 )
-_HYPHENATED = re.compile("|".join(name.replace("_", "-") for name in (*NAMED, *_SWITCHES, *SIDES, "fat_shattering")))
+_HYPHENATED = re.compile("|".join([*NAMED, *SWITCHES, *VALUED, *SIDES, "fat_shattering"]).replace("_", "-"))
 _THEOREM = re.compile(r"\br[0-9]+\.[0-9]+\b")
 
 
@@ -113,7 +110,7 @@ class _Reader:
                 if isinstance(operator, ast.Div) and evaluate(operands[1], {}) == (0, 0):
                     raise InputError(f"{ast.unparse(node):.80} divides by zero")
                 return Operation(_ARITHMETIC[type(operator)], operands)
-            case ast.Name(name) if name in _SWITCHES:
+            case ast.Name(name) if name.replace("_", "-") in SWITCHES:
                 return self._size(name, [node], [])
             case ast.Name(name) if name in NAMED:
                 return NAMED[name]
@@ -140,16 +137,9 @@ class _Reader:
         return Fraction(low)
 
     def _size(self, name: str, switches: list[ast.expr], settings: list[ast.keyword]) -> Quantity:
-        words = [ast.unparse(switch) for switch in switches]
-        if not set(words) <= set(_SWITCHES) or any(setting.arg not in _SETTINGS for setting in settings):
-            raise InputError(f"{name:.80}: size takes {', '.join(_SWITCHES)}, majority=V, bits=B and epsilon=E")
-        if {"labelled", "unlabelled"} <= set(words):
-            raise InputError(f"{name:.80}: a scheme is either labelled or unlabelled")
-        fields: dict[str, Any] = {"epsilon": self._epsilon, **dict.fromkeys(set(words) - {"unlabelled"}, True)}
-        for setting in settings:
-            value = self._constant(setting.value)
-            fields[str(setting.arg)] = int(value) if value.denominator == 1 else value
-        kind = replace(Kind(**fields), labelled="unlabelled" not in words)
+        alone = [(ast.unparse(switch), None) for switch in switches]
+        valued = [(setting.arg or "**", self._constant(setting.value)) for setting in settings]
+        kind = kind_from_words([*alone, *valued], f"{name:.80}: size", epsilon=self._epsilon)
         return self._sizes.setdefault(kind, size(name.replace(" / ", "/"), kind))
 
 
