@@ -6,9 +6,9 @@ Both need the samples on one domain to exclude each other, which distinct ones d
 import numpy as np
 
 from samplecomp.core.evidence import Counting, Density
-from samplecomp.runtime.bits import Array, popcount
+from samplecomp.runtime.bits import Array
 from samplecomp.runtime.bitsets import members
-from samplecomp.runtime.jit import Kernel
+from samplecomp.schemes.counting import COUNTABLE, count_messages
 from samplecomp.solver.workspace import Workspace
 
 
@@ -16,34 +16,19 @@ def messages_inside(work: Workspace, size: int) -> Array:
     """For each set of points, how many messages its samples could form."""
     assert work.traces is not None
     problem, traces = work.problem, work.traces
-    return _sum_over_subsets.sized(traces.size * problem.n_points)(traces, problem.slots(size), problem.kind.labelled)
+    return count_messages.sized(traces.size * problem.n_points)(traces, problem.slots(size), problem.kind.labelled)
 
 
 def samples_inside(work: Workspace) -> Array:
     """For each set of points, the samples on it or on part of it."""
     assert work.traces is not None
     n_points = work.problem.n_points
-    return _sum_over_subsets.sized(work.traces.size * n_points)(work.traces, np.ones(n_points + 1, np.int64), True)
-
-
-@Kernel
-def _sum_over_subsets(traces: Array, slots: Array, labelled: bool) -> Array:
-    sums = np.zeros(len(traces), np.int64)
-    for domain in range(len(traces)):
-        if popcount(domain) < len(slots):
-            sums[domain] = slots[popcount(domain)] * (traces[domain] if labelled else 1)
-    bit = 1
-    while bit < len(sums):
-        for block in range(0, len(sums), 2 * bit):
-            for domain in range(block, block + bit):
-                sums[domain + bit] += sums[domain]
-        bit *= 2
-    return sums
+    return count_messages.sized(work.traces.size * n_points)(work.traces, np.ones(n_points + 1, np.int64), True)
 
 
 def counting_bound(work: Workspace, lower: int) -> Counting | None:
     """The best counting bound, on the fewest points, if it refutes `lower`."""
-    if work.traces is None or work.problem.kind.tolerance:
+    if work.traces is None or work.problem.features not in COUNTABLE:
         return None
     best = None
     for size in range(lower, work.problem.largest_size + 1):

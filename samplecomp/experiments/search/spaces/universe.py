@@ -12,8 +12,9 @@ from samplecomp.core.concept_class import ConceptClass
 from samplecomp.core.kind import Kind
 from samplecomp.core.labels import Label
 from samplecomp.experiments.search.claims.quantities import Symmetry
-from samplecomp.experiments.search.kernels.counting import count_traces, counting_bounds
+from samplecomp.experiments.search.kernels.traces import count_traces
 from samplecomp.runtime.bits import Array
+from samplecomp.schemes.counting import COUNTABLE, counting_bounds
 from samplecomp.schemes.slots import count_slots
 
 Perturbations = tuple[tuple[int, ...], ...]
@@ -75,8 +76,8 @@ class Universe:
         return np.where(self.plain.traces(members) == 1 << sizes.astype(int), sizes, np.int8(-1))
 
     def size_bounds(self, members: Array, kind: Kind) -> Array:
-        """The counting bound. With a tolerance one predictor can serve two samples on the same points, so it is 0."""
-        if kind.tolerance:
+        """The counting bound of each class, or 0 for a kind to which counting does not apply."""
+        if kind.features not in COUNTABLE:
             return np.zeros(len(members), np.int32)
         traces, slots = self.traces(members), _slots(kind, self.n_points)
         return counting_bounds.sized(traces.size * slots.size)(traces, slots, kind.labelled)
