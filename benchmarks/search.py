@@ -9,9 +9,9 @@ import time
 
 import numpy as np
 
+from samplecomp.classes.symmetry.relabellings import Symmetry
 from samplecomp.experiments import textbook
 from samplecomp.experiments.search import search
-from samplecomp.experiments.search.claims.quantities import Symmetry
 from samplecomp.experiments.search.spaces.listing import Listing
 from samplecomp.experiments.search.spaces.universe import Universe
 

@@ -3,59 +3,33 @@
 import math
 import random
 from collections.abc import Iterator, Sequence
-from functools import partial
 
 import numpy as np
 
+from samplecomp.classes.symmetry.graph import cell_automorphisms
+from samplecomp.classes.symmetry.relabellings import Symmetry, symmetry_of
 from samplecomp.encodings.problem import Problem
 from samplecomp.runtime.bits import Array
 from samplecomp.runtime.errors import InputError
-from samplecomp.runtime.isolated import isolated
 from samplecomp.runtime.limits import checkpoint
 from samplecomp.solver.group import Group
 
-_MOST_EDGES = 400_000
-_MOST_GENERATOR_ENTRIES = 20_000_000
-_IN_PROCESS_WORK = 10**10
 _MOST_NAMED_ORDER = 2000
 
 
 def automorphisms(problem: Problem) -> list[Array]:
-    """Generators, as permutations of the cells `x * radix + d`.
-
-    Labels may be exchanged at a point, except where the kind reads meaning into them: their order under epsilon, and
-    the tie rule of a majority.
-    """
-    n, radix, rows = problem.n_points, problem.radix, problem.rows
-    cells = np.arange(n * radix)
-    exists = problem.choices.ravel() >= 0
+    """Generators, as permutations of the cells `x * radix + d`. Labels change places only if any two may."""
+    n, rows, symmetry = problem.n_points, problem.rows, symmetry_of(problem.kind)
+    if symmetry == Symmetry.NONE:
+        return []
     shape = (problem.choices >= 0).sum(axis=1).tolist()
     if not problem.concepts.is_partial and 0 < n < 32 and math.prod(shape) < 2 * len(rows):
         missing = np.ones(shape, bool)  # The labellings that are no concepts have the same symmetries, and are fewer.
         missing[tuple(rows.T)] = False
         rows = np.argwhere(missing)
-    # There can be a generator per cell, and igraph lists the image of every vertex under each.
-    if rows.size > _MOST_EDGES or len(cells) * (len(cells) + n + len(rows)) > _MOST_GENERATOR_ENTRIES:
-        return []
-    rigid = problem.kind.tolerance or problem.kind.majority
-    colours = np.where(exists, problem.choices.ravel() * bool(rigid), len(problem.concepts.labels) + cells % radix)
-    row, x = np.nonzero(rows >= 0)
-    edges = [np.column_stack([len(cells) + cells // radix, cells])]
-    edges.append(np.column_stack([len(cells) + n + row, x * radix + rows[row, x]]))
-    reaches = [(x * radix + d, z * radix + d) for x in range(n) for z in problem.neighbours[x] for d in range(radix)]
-    edges.append(np.array([pair for pair in reaches if pair[0] != pair[1]], int).reshape(-1, 2))
-    vertex_colours = [*(colours + 2).tolist(), *[0] * n, *[1] * len(rows)]
-    search = partial(_graph_automorphisms, np.concatenate(edges), vertex_colours, len(cells))
-    # igraph ignores the time limit. On a hard class, such as a Latin square, it refines the graph per triple of cells.
-    quick = len(cells) ** 3 * sum(map(len, edges)) <= _IN_PROCESS_WORK
-    return search() if quick else isolated(search)
-
-
-def _graph_automorphisms(edges: Array, colours: list[int], n_cells: int) -> list[Array]:
-    import igraph
-
-    graph = igraph.Graph(len(colours), edges.tolist(), directed=True)
-    return [np.array(generator[:n_cells], np.int32) for generator in graph.automorphism_group(color=colours)]
+    labels = np.zeros_like(problem.choices) if symmetry == Symmetry.LABELS else problem.choices
+    padding = len(problem.concepts.labels) + np.arange(problem.radix)  # For the digits that stand for no label.
+    return cell_automorphisms(rows, np.where(problem.choices >= 0, labels, padding), problem.neighbours)
 
 
 def _random_element(generators: list[Array], rng: random.Random) -> Array:
@@ -100,6 +74,8 @@ def random_subgroups(generators: list[Array], radix: int, rng: random.Random, le
 
 def named_group(problem: Problem, generators: Sequence[Sequence[int | str]]) -> Group:
     """The group that a user names. A generator lists each point's image, with `~` before it to flip a binary label."""
+    if symmetry_of(problem.kind) == Symmetry.NONE:
+        raise InputError(f"a symmetry cannot be imposed on schemes that are {problem.kind}")
     cells = []
     for generator in generators:
         words = [str(image).strip() for image in generator]
@@ -108,7 +84,7 @@ def named_group(problem: Problem, generators: Sequence[Sequence[int | str]]) -> 
         shown = ",".join(words)
         if sorted(points.tolist()) != list(range(problem.n_points)):
             raise InputError(f"the symmetry {shown} must list each of the {problem.n_points} points once")
-        if flips.any() and (len(problem.concepts.labels) != 2 or problem.kind.majority):
+        if flips.any() and (len(problem.concepts.labels) != 2 or symmetry_of(problem.kind) < Symmetry.REVERSAL):
             raise InputError(f"the symmetry {shown} flips labels, which needs two labels and no majority")
         digits = np.arange(problem.radix) ^ flips[:, None]
         cells.append((points[:, None] * problem.radix + digits).ravel())

@@ -3,6 +3,7 @@
 import pytest
 
 from samplecomp import ConceptClass, Kind, OutOfTime, load
+from samplecomp.classes.symmetry import graph
 from samplecomp.encodings.problem import Problem
 from samplecomp.runtime.limits import overtime
 from samplecomp.solver import symmetry
@@ -14,13 +15,13 @@ def generators(concepts):
 
 @pytest.mark.parametrize("name", ["cube:12", "warmuth", "rectangles:5x5", "balls:karate"])
 def test_an_ordinary_class_starts_no_process(name, monkeypatch):
-    monkeypatch.delattr(symmetry, "isolated")
+    monkeypatch.delattr(graph, "isolated")
     assert generators(load(name))
 
 
 def test_a_process_finds_the_same_generators(monkeypatch):
     here = generators(load("warmuth"))
-    monkeypatch.setattr(symmetry, "_IN_PROCESS_WORK", 0)
+    monkeypatch.setattr(graph, "_IN_PROCESS_WORK", 0)
     assert generators(load("warmuth")) == here
 
 

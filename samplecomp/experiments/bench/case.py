@@ -11,6 +11,7 @@ import numpy as np
 from samplecomp.classes import operations
 from samplecomp.classes.families.seeded import generator
 from samplecomp.classes.graphical import GraphicalClass
+from samplecomp.classes.symmetry.relabellings import Symmetry, symmetry_of
 from samplecomp.core.concept_class import ConceptClass
 from samplecomp.core.kind import Kind
 
@@ -70,7 +71,7 @@ class Case:
 
     def fresh_class(self) -> ConceptClass:
         concepts: ConceptClass = pickle.loads(self.subject.pickled)
-        if self.shuffle:
+        if self.shuffle and symmetry_of(self.kind) >= Symmetry.POINTS:
             concepts = self._shuffled(concepts)
         concepts.name = self.name
         return concepts
@@ -79,6 +80,6 @@ class Case:
         """The bare table with its points permuted, and flipped where that cannot change the least size."""
         random, n = generator(self.seed), concepts.n_points
         concepts = operations.permute(concepts, random.permutation(n).tolist())
-        if len(concepts.labels) != 2 or concepts.is_robust or self.kind.majority:
+        if len(concepts.labels) != 2 or concepts.is_robust or symmetry_of(self.kind) < Symmetry.REVERSAL:
             return concepts
         return operations.flip(concepts, np.flatnonzero(random.randint(2, size=n)).tolist())

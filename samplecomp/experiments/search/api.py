@@ -7,11 +7,12 @@ from typing import Any
 
 import numpy as np
 
+from samplecomp.classes.symmetry.relabellings import Symmetry
 from samplecomp.core.question import Question
 from samplecomp.experiments.jobs import Scheduler
 from samplecomp.experiments.search.claims.claim import Claim
 from samplecomp.experiments.search.claims.parser import parse_claim
-from samplecomp.experiments.search.claims.quantities import Symmetry, predicate
+from samplecomp.experiments.search.claims.quantities import predicate
 from samplecomp.experiments.search.findings import Findings
 from samplecomp.experiments.search.folder import open_folder
 from samplecomp.experiments.search.functions import Predicate, snapshot

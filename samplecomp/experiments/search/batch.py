@@ -6,10 +6,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from samplecomp.core.evidence import Unchecked
+from samplecomp.core.result import Result
 from samplecomp.experiments.search.claims.claim import Claim, Query
 from samplecomp.experiments.search.claims.intervals import Interval
 from samplecomp.experiments.search.claims.judging import Case
-from samplecomp.experiments.search.claims.quantities import POINTS, Quantity
+from samplecomp.experiments.search.claims.quantities import POINTS, Quantity, interval_of
 from samplecomp.experiments.search.kernels.growth import are_maximal
 from samplecomp.experiments.search.memory import NO, OPEN, YES, Fact, memory_of
 from samplecomp.experiments.search.spaces.universe import Universe, labellings
@@ -61,8 +63,9 @@ class BatchJudge:
             return values, lambda value: (int(value), int(value))
         if quantity.kind is not None and threshold is not None and quantity.growing and self.facts is not None:
             low, high = known[quantity]
-            keeps_everything = threshold >= self.universe.n_points and not quantity.kind.count_bits
-            above = math.inf if keeps_everything else threshold + 1
+            # A "no" refutes the threshold, and so every size if a message could already keep the whole sample.
+            refuted = Result(self.universe.concepts(members[0]), quantity.kind, evidence=Unchecked(threshold, "memory"))
+            above, _ = interval_of(refuted)
             memory = memory_of(self.universe, quantity.kind, threshold)
             memory.take(self.facts)
             meanings = {YES: (low, threshold), NO: (above, high), OPEN: (low, high)}

@@ -12,10 +12,11 @@ from typing import NamedTuple
 
 import numpy as np
 
+from samplecomp.classes.symmetry.relabellings import Symmetry
 from samplecomp.core.kind import Kind
 from samplecomp.experiments.search.claims.claim import Query
 from samplecomp.experiments.search.claims.judging import Case
-from samplecomp.experiments.search.claims.quantities import Symmetry, size
+from samplecomp.experiments.search.claims.quantities import size
 from samplecomp.experiments.search.kernels.containment import contained
 from samplecomp.experiments.search.spaces.listing import to_members, to_word
 from samplecomp.experiments.search.spaces.universe import Universe, group, has_huge_group

@@ -4,15 +4,15 @@ import math
 from collections.abc import Container
 from contextlib import suppress
 
+from samplecomp.classes.symmetry.graph import fingerprint
+from samplecomp.classes.symmetry.relabellings import Symmetry
 from samplecomp.core.class_document import class_to_json
 from samplecomp.core.concept_class import ConceptClass
 from samplecomp.core.schema import to_document
 from samplecomp.experiments.search.claims.claim import Claim, Query
 from samplecomp.experiments.search.claims.intervals import Interval
 from samplecomp.experiments.search.claims.judging import Case
-from samplecomp.experiments.search.claims.quantities import Symmetry
 from samplecomp.experiments.search.records import Find, Value
-from samplecomp.experiments.search.spaces.canonical import fingerprint
 from samplecomp.runtime.bits import Array
 from samplecomp.runtime.errors import OutOfTime, VerificationError
 from samplecomp.runtime.limits import checkpoint

@@ -10,10 +10,10 @@ from samplecomp.experiments.search.claims.claim import Claim
 from samplecomp.experiments.search.claims.quantities import CONCEPTS, POINTS, VC
 from samplecomp.experiments.search.findings import SAMPLING, Coverage
 from samplecomp.experiments.search.records import Piece, Stage
-from samplecomp.experiments.search.spaces.canonical import digest
 from samplecomp.experiments.search.spaces.listing import MOST_ROWS, Listing
 from samplecomp.experiments.search.spaces.space import Space
 from samplecomp.experiments.search.spaces.universe import Universe, has_huge_group
+from samplecomp.runtime.digest import digest
 from samplecomp.runtime.errors import InputError, TooLargeError
 
 STRATEGIES = ("auto", "exhaustive", "maximal", *SAMPLING)

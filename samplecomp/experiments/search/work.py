@@ -10,6 +10,7 @@ from functools import lru_cache
 import numpy as np
 from msgspec.structs import replace
 
+from samplecomp.classes.symmetry.graph import fingerprint
 from samplecomp.core.class_document import class_from_json, class_to_json
 from samplecomp.core.concept_class import ConceptClass
 from samplecomp.experiments.search.batch import BatchJudge, Part, maximal
@@ -19,7 +20,6 @@ from samplecomp.experiments.search.claims.judging import Case
 from samplecomp.experiments.search.memory import Fact
 from samplecomp.experiments.search.records import REVISION, ClassDocument, Count, Piece, Record, Stage
 from samplecomp.experiments.search.shrinking import counterexample, value_of
-from samplecomp.experiments.search.spaces.canonical import fingerprint
 from samplecomp.experiments.search.spaces.listing import Listing
 from samplecomp.experiments.search.spaces.sampling import Sampler
 from samplecomp.experiments.search.spaces.universe import Universe

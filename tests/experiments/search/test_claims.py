@@ -7,9 +7,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from samplecomp import InputError, Kind
+from samplecomp.classes.symmetry.relabellings import Symmetry
 from samplecomp.experiments.search.claims.expressions import evaluate
 from samplecomp.experiments.search.claims.parser import parse_claim
-from samplecomp.experiments.search.claims.quantities import NAMED, Symmetry
+from samplecomp.experiments.search.claims.quantities import NAMED
 from samplecomp.experiments.search.presets import PRESETS
 
 

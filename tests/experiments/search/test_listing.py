@@ -4,10 +4,10 @@ from itertools import permutations, product
 import numpy as np
 import pytest
 
-from samplecomp import ConceptClass, vc_dimension
+from samplecomp import ConceptClass, load, vc_dimension
+from samplecomp.classes.symmetry.graph import fingerprint
+from samplecomp.classes.symmetry.relabellings import Symmetry
 from samplecomp.experiments.search.batch import maximal
-from samplecomp.experiments.search.claims.quantities import Symmetry
-from samplecomp.experiments.search.spaces.canonical import fingerprint
 from samplecomp.experiments.search.spaces.listing import Listing
 from samplecomp.experiments.search.spaces.sampling import Sampler
 from samplecomp.experiments.search.spaces.space import Space
@@ -144,3 +144,12 @@ def test_samplers_give_maximal_classes(name, symmetric):
         member = sampler.completed(sampler.draw(sampler.draw()))
         assert vc_dimension(sampler.universe.concepts(member)).value == 2
         assert maximal(sampler.universe, member[None])[0]
+
+
+def test_fingerprints_are_those_in_stored_folders():
+    partial = load("random:5,3,labels=3,undefined=1/4,seed=1")
+    robust = ConceptClass.from_rows(["001", "011", "110"], perturbations=[[0, 1], [1], [1, 2]])
+    assert [[fingerprint(concepts, symmetry) for symmetry in Symmetry] for concepts in (partial, robust)] == [
+        ["764b3d2ed12f2c9322c4", "0fb97d6366c93302194c", "fa6688bd2cd9bd25fe7b", "e9f9a5be47020df29211"],
+        ["b5d54b0a4bae84f31f58", "df5fabbb84217b0f0a99", "42eb0ca043a841d10d28", "e482c2802244dcd7e556"],
+    ]

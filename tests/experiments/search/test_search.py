@@ -12,13 +12,13 @@ import networkx
 import pytest
 
 from samplecomp import ConceptClass, InputError, OutOfTime, load, solve, vc_dimension, verify
+from samplecomp.classes.symmetry.graph import fingerprint
+from samplecomp.classes.symmetry.relabellings import Symmetry
 from samplecomp.experiments.jobs import Outcome, read_journal, run_jobs
 from samplecomp.experiments.search import running, search, work
 from samplecomp.experiments.search.claims import quantities
 from samplecomp.experiments.search.claims.judging import Case
 from samplecomp.experiments.search.claims.parser import parse_claim
-from samplecomp.experiments.search.claims.quantities import Symmetry
-from samplecomp.experiments.search.spaces.canonical import fingerprint
 from samplecomp.report.search import census_table, print_findings
 
 

@@ -5,9 +5,10 @@ from functools import cached_property
 from itertools import takewhile
 from typing import Literal, NamedTuple
 
+from samplecomp.classes.symmetry.relabellings import Symmetry
 from samplecomp.experiments.search.claims.expressions import Expression, Known, evaluate, moves, quantities_in
 from samplecomp.experiments.search.claims.intervals import FALSE, TRUE
-from samplecomp.experiments.search.claims.quantities import Quantity, Symmetry
+from samplecomp.experiments.search.claims.quantities import Quantity
 
 Verdict = Literal["holds", "fails", "outside", "undecided"]
 """A class is outside when it does not meet the claim's condition."""

@@ -3,31 +3,18 @@
 import math
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from enum import IntEnum
 from fractions import Fraction
 from typing import Any
 
 import numpy as np
 
 from samplecomp.classes import dimensions
+from samplecomp.classes.symmetry.relabellings import Symmetry, symmetry_of
 from samplecomp.core.concept_class import ConceptClass
-from samplecomp.core.kind import Kind
+from samplecomp.core.kind import CLASSICAL, RESTRICTED, Kind
 from samplecomp.core.result import Result
 from samplecomp.experiments.search.claims.intervals import COUNT, MAYBE, Interval
 from samplecomp.solver.solve import solve
-
-
-class Symmetry(IntEnum):
-    """What leaves a quantity unchanged. Each level includes those before it."""
-
-    NONE = 0
-    POINTS = 1
-    """Permuting the points."""
-    REVERSAL = 2
-    """Reversing the order of evenly spaced labels at one point."""
-    LABELS = 3
-    """Permuting the labels at one point."""
-
 
 Measure = Callable[[ConceptClass, int | None], Interval | Result]
 """Finds the value, or given a threshold, just on which side of it the value lies. It may stop early."""
@@ -51,13 +38,13 @@ def interval_of(result: Result) -> Interval:
 
 
 def size(name: str, kind: Kind) -> Quantity:
-    """Proper and majority schemes can get smaller when a concept is added, and a majority breaks ties by label."""
-    symmetry = Symmetry.POINTS if kind.majority else Symmetry.REVERSAL if kind.tolerance else Symmetry.LABELS
+    """The least size of a kind. A new concept is a new predictor for a proper or majority scheme, so it may help."""
+    growing = kind.features in CLASSICAL & ~RESTRICTED
 
     def measure(concepts: ConceptClass, threshold: int | None) -> Result:
         return solve(concepts, kind, size=threshold, time_limit=None)
 
-    return Quantity(name, measure, symmetry, not (kind.proper or kind.majority), cost=4, kind=kind)
+    return Quantity(name, measure, symmetry_of(kind), growing, cost=4, kind=kind)
 
 
 def dimension(name: str, search: Callable[[ConceptClass], dimensions.Dimension[Any]], **declared: Any) -> Quantity:

@@ -2,9 +2,10 @@
 
 from fractions import Fraction
 
+from samplecomp.classes.symmetry.relabellings import Symmetry
 from samplecomp.core.concept_class import ConceptClass
 from samplecomp.experiments.search.claims.intervals import COUNT, Interval
-from samplecomp.experiments.search.claims.quantities import Quantity, Symmetry, interval_of
+from samplecomp.experiments.search.claims.quantities import Quantity, interval_of
 from samplecomp.reductions.goal import Goal
 from samplecomp.reductions.reduce import compare
 from samplecomp.reductions.theorems import binary_kind, theorem_named

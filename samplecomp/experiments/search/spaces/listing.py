@@ -9,7 +9,7 @@ from functools import lru_cache
 
 import numpy as np
 
-from samplecomp.experiments.search.claims.quantities import Symmetry
+from samplecomp.classes.symmetry.relabellings import Symmetry
 from samplecomp.experiments.search.kernels.orderly import walk
 from samplecomp.experiments.search.spaces.universe import Universe, group, has_huge_group, labellings
 from samplecomp.runtime.bits import Array

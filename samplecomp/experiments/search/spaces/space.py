@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from fractions import Fraction
 from itertools import permutations, product
 
+from samplecomp.classes.symmetry.relabellings import Symmetry
 from samplecomp.core.labels import to_label
-from samplecomp.experiments.search.claims.quantities import Symmetry
 from samplecomp.experiments.search.spaces.listing import MOST_ROWS
 from samplecomp.experiments.search.spaces.universe import Universe, renamed
 from samplecomp.runtime.errors import InputError, TooLargeError

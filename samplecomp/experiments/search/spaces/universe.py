@@ -1,17 +1,17 @@
 """All the concepts that a class of one space could hold on n points. A class is then a row of flags."""
 
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
 from itertools import permutations, product
 
 import numpy as np
 
+from samplecomp.classes.symmetry.relabellings import Symmetry, renamings
 from samplecomp.core.concept_class import ConceptClass
 from samplecomp.core.kind import Kind
 from samplecomp.core.labels import Label
-from samplecomp.experiments.search.claims.quantities import Symmetry
 from samplecomp.experiments.search.kernels.traces import count_traces
 from samplecomp.runtime.bits import Array
 from samplecomp.schemes.counting import COUNTABLE, counting_bounds
@@ -121,8 +121,8 @@ def renamed(perturbations: Perturbations, order: Sequence[int]) -> Perturbations
 
 
 def has_huge_group(universe: Universe, symmetry: Symmetry) -> bool:
-    n, renamings = universe.n_points, math.factorial(len(universe.labels))
-    return symmetry == Symmetry.LABELS and renamings**n * math.factorial(n) > _MOST_ELEMENTS
+    n, at_one_point = universe.n_points, math.factorial(len(universe.labels))
+    return symmetry == Symmetry.LABELS and at_one_point**n * math.factorial(n) > _MOST_ELEMENTS
 
 
 @lru_cache(8)
@@ -131,14 +131,9 @@ def group(universe: Universe, symmetry: Symmetry, *, fix_first: bool = False) ->
 
     In a robust class the points move only as the perturbation sets allow, and labels change at all points or at none.
     """
-    n, sets, identity = universe.n_points, universe.perturbations, tuple(range(len(universe.labels)))
-
-    def renamings(x: int) -> Iterable[tuple[int, ...]]:
-        if symmetry <= Symmetry.POINTS or (fix_first and x == 0):
-            return [identity]
-        return permutations(identity) if symmetry == Symmetry.LABELS else [identity, identity[::-1]]
-
-    relabellings = np.array([[same] * n for same in renamings(0)] if sets else list(product(*map(renamings, range(n)))))
+    n, sets = universe.n_points, universe.perturbations
+    at_point = [renamings(Symmetry.NONE if fix_first and x == 0 else symmetry, len(universe.labels)) for x in range(n)]
+    relabellings = np.array([[same] * n for same in at_point[0]] if sets else list(product(*at_point)))
     orders = permutations(range(n)) if symmetry else [tuple(range(n))]
     kept = [order for order in orders if not sets or renamed(sets, order) == sets]
     return np.vstack([universe.moved(order, relabellings).astype(np.int8) for order in kept])
