@@ -149,3 +149,22 @@ def test_least_sizes_has_every_graphical_model_once(built_in):
     cases = [case for case in built_in["least-sizes"] if case.name.startswith("ugm") and case.kind.labelled]
     models = [case.fresh_class().model for case in cases]
     assert sorted(merged(model.value_counts, model.edges) for model in models) == sorted(every)
+
+
+@pytest.mark.parametrize(
+    ("table", "options", "rows"),
+    [
+        ("0,1\n1,1\n1,0\n", "header = true", [(1, 1), (1, 0)]),
+        ("0,1,1\n1,1,0\n", "names = true", [(1, 1), (1, 0)]),
+        ("0,1\n1,NA\n", "missing = 0", [(0, 1), (1, 0)]),
+        ("a,weight,b\n0,71,1\n1,85,1\n", 'ignore = ["weight"]', [(0, 1), (1, 1)]),
+        ("0,5\n1,6\n0,7\n", 'labels = "all"', [(0, 5), (1, 6), (0, 7)]),
+    ],
+)
+def test_an_entry_says_how_to_read_its_file(suite, tmp_path, table, options, rows):
+    (tmp_path / "table.csv").write_text(table)
+    assert suite(f'[[classes]]\nclass = "table.csv"\n{options}').cases[0].fresh_class().rows() == rows
+
+
+def test_an_entry_states_its_labels(suite):
+    assert suite('[[classes]]\nclass = "rows.txt"\nlabels = [0, 1, 2]').cases[0].fresh_class().labels == (0, 1, 2)

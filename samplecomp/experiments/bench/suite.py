@@ -84,7 +84,7 @@ def _cases(entry: Entry, file: SuiteFile, folder: Path) -> Iterator[Case]:
     suite_file.require_few_jobs(len(assignments) * len(specs) * len(kinds) * len(methods) * len(seeds))
     for template, values in itertools.product(specs, assignments):
         spec = filled(template, values)
-        concepts = _load_beside(spec, folder)
+        concepts = _load_beside(spec, entry, folder)
         subject = Subject.of(concepts)
         name, note = filled(entry.name, values) or without_folders(concepts.name), filled(entry.note, values)
         for kind in (suite_file.parse_kind(filled(text, values)) for text in kinds):
@@ -94,10 +94,17 @@ def _cases(entry: Entry, file: SuiteFile, folder: Path) -> Iterator[Case]:
                 yield Case(name, note, subject, kind, method, seed, *limits, setting("shuffle"))
 
 
-def _load_beside(spec: str, folder: Path) -> ConceptClass:
+def _load_beside(spec: str, entry: Entry, folder: Path) -> ConceptClass:
     progress(f"reading {spec}")
     with chdir(folder):  # File names can stand anywhere inside a CLASS.
-        concepts = load(spec)
+        concepts = load(
+            spec,
+            header=entry.header,
+            names=entry.names,
+            missing=entry.missing,
+            ignore=entry.ignore,
+            labels=entry.labels,
+        )
     if folder == _BUILT_IN and spec.endswith(".txt"):
         concepts.name = Path(spec).stem
     return concepts

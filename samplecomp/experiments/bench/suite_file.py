@@ -41,10 +41,17 @@ class Settings(msgspec.Struct, forbid_unknown_fields=True, kw_only=True):
 
 
 class Entry(Settings):
+    """One or more classes. The fields from `header` on say how to read them, as they do for `load`."""
+
     specs: Texts = msgspec.field(name="class")
     parameters: dict[str, Values] = {}
     name: str = ""
     note: str = ""
+    header: bool | None = None
+    names: bool | None = None
+    missing: Value | None = None
+    ignore: str | int | list[str | int] | None = None
+    labels: str | list[Value] | None = None
 
 
 class SuiteFile(Settings):
