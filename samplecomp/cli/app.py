@@ -8,3 +8,8 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
+
+
+@app.callback()
+def _keep_subcommands() -> None:
+    """Without a callback, Typer would run a lone registered command without asking for its name."""

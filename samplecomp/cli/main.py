@@ -15,6 +15,8 @@ from samplecomp.runtime.jit import compiling
 
 _INTERRUPTED = 130
 _CLOSED_PIPE = 141
+_MODULE_OF = {"reconstruct": "compress", "constructions": "construct", "decode": "encode", "resume": "solve"}
+"""The commands that have no module of their own name."""
 
 
 def run(arguments: list[str]) -> int:
@@ -37,9 +39,16 @@ def run(arguments: list[str]) -> int:
     return code
 
 
+def _load_commands(first_argument: str) -> None:
+    """Import the command that is named. Help, completion and a misspelt name need them all."""
+    modules = [module.name for module in pkgutil.iter_modules(commands.__path__)]
+    named = _MODULE_OF.get(first_argument, first_argument)
+    for module in [named] if named in modules else modules:
+        importlib.import_module(f"{commands.__name__}.{module}")
+
+
 def _dispatch(arguments: list[str]) -> int:
-    for module in pkgutil.iter_modules(commands.__path__):
-        importlib.import_module(f"{commands.__name__}.{module.name}")
+    _load_commands(arguments[0] if arguments else "")
     try:
         with sparing_inputs():
             app(arguments, prog_name="samplecomp")

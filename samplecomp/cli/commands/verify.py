@@ -24,7 +24,7 @@ def verify(
     """Recheck both ends of a saved result, without the search code."""
     from samplecomp.report.console import console, print_json, showing_progress
     from samplecomp.report.result import print_result
-    from samplecomp.storage import proofs, results
+    from samplecomp.storage import results
 
     try:
         with showing_progress():
@@ -34,6 +34,8 @@ def verify(
             print_json({"valid": False, "fault": str(error)})
         raise
     if export_proof:
+        from samplecomp.storage import proofs  # It needs the encodings, which the check itself must not load.
+
         proofs.export_proof(checked, export_proof)
     if json:
         print_json(

@@ -1,0 +1,52 @@
+"""What a command imports, seen in a new process."""
+
+import json
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from samplecomp.cli.app import app
+from samplecomp.cli.main import _MODULE_OF, run
+
+SAVED = Path(__file__).parents[1] / "storage" / "format-1"
+SCRIPT = """
+import json, sys
+from samplecomp.cli.main import run
+assert run(sys.argv[1:]) == 0
+print("\\n" + json.dumps([name.removeprefix("samplecomp.") for name in sys.modules if name.startswith("samplecomp.")]))
+"""
+
+
+def started(*arguments, **variables):
+    """The output, and the modules that were loaded."""
+    command = [sys.executable, "-c", SCRIPT, *map(str, arguments)]
+    out = subprocess.run(command, capture_output=True, text=True, check=True, env=os.environ | variables).stdout
+    printed, _, modules = out.rstrip().rpartition("\n")
+    return printed, json.loads(modules)
+
+
+@pytest.fixture(scope="module")
+def module_of():
+    run(["--help"])
+    commands = {each.callback.__name__: each.callback.__module__.split(".")[-1] for each in app.registered_commands}
+    return commands | {group.name: group.name for group in app.registered_groups}
+
+
+def test_each_command_is_looked_for_in_its_module(module_of):
+    assert {name: _MODULE_OF.get(name, name) for name in module_of} == module_of
+
+
+@pytest.mark.parametrize("name", ["counting", "refutation"])
+def test_verify_loads_no_other_command_and_no_search_code(name):
+    _, modules = started("verify", SAVED / f"{name}.json", "--explain", "--table")
+    assert [module for module in modules if module.startswith("cli.commands.")] == ["cli.commands.verify"]
+    assert not [module for module in modules if module.startswith(("solver", "encodings", "backends"))]
+
+
+def test_help_and_completion_list_every_command(module_of):
+    assert set(module_of) <= set(started("--help")[0].split())
+    completed, _ = started(_SAMPLECOMP_COMPLETE="complete_bash", COMP_WORDS="samplecomp ", COMP_CWORD="1")
+    assert set(completed.split()) == set(module_of)
