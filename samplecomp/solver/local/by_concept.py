@@ -6,6 +6,8 @@ earlier concept after another, and c itself is right on every such range. A few 
 peeling would need one against every rival. The checker finds the same cases again.
 """
 
+import os
+
 import numpy as np
 
 from samplecomp.core.example_index import slices
@@ -17,8 +19,10 @@ from samplecomp.solver.local.attacks import MICROSECONDS_PER_PAIR, run
 from samplecomp.solver.local.pooled_search import PooledSearch
 from samplecomp.solver.local.search import MOST_MESSAGES
 from samplecomp.solver.scheduler import Cost
-import os
-_WORK_PER_PAIR=float(os.environ.get("WPP",30)); _SPLIT_SHARE=float(os.environ.get("SPLIT",0.02)); DEBUG=os.environ.get("DEBUG")
+
+_WORK_PER_PAIR = float(os.environ.get("WPP", 30))
+_SPLIT_SHARE = float(os.environ.get("SPLIT", 0.02))
+DEBUG = os.environ.get("DEBUG")
 
 _WORDS_PER_CHUNK = 1 << 18
 
@@ -36,11 +40,20 @@ def concept_attack(target: Target) -> Steps:
         yield Cost(n_pairs * MICROSECONDS_PER_PAIR)
         search.enter(small, large, weights)
         left = yield from run(search, 100_000, 100_000 + _WORK_PER_PAIR * n_pairs)
-        if DEBUG: print(len(small), np.bincount((small>=0).sum(1)), left, search.work_done, search._walk.counters[2], search.weights().max(), flush=True)
+        if DEBUG:
+            print(
+                len(small),
+                np.bincount((small >= 0).sum(1)),
+                left,
+                search.work_done,
+                search._walk.counters[2],
+                search.weights().max(),
+                flush=True,
+            )
         if not left:
             yield Found(search.scheme(with_triggers=False), "local search, concept by concept")
             return
-        heavy, weights = search.heaviest(50 + int(max(left,_SPLIT_SHARE * len(small)))), search.weights()
+        heavy, weights = search.heaviest(50 + int(max(left, _SPLIT_SHARE * len(small)))), search.weights()
         yield Cost(len(heavy) * concepts.size / 100)
         own = examples.as_sets(examples.as_digits(small[heavy]))[1]
         witnesses, has_rival = _fewest_witnesses(concepts, owners[heavy], own, large[heavy])

@@ -5,9 +5,10 @@ from functools import cached_property
 from itertools import takewhile
 from typing import Literal, NamedTuple
 
+from samplecomp.classes.symmetry.relabellings import Symmetry
 from samplecomp.experiments.search.claims.expressions import Expression, Known, evaluate, moves, quantities_in
 from samplecomp.experiments.search.claims.intervals import FALSE, TRUE
-from samplecomp.experiments.search.claims.quantities import Quantity, Symmetry
+from samplecomp.experiments.search.claims.quantities import Quantity
 
 Verdict = Literal["holds", "fails", "outside", "undecided"]
 """A class is outside when it does not meet the claim's condition."""
@@ -15,7 +16,7 @@ Verdict = Literal["holds", "fails", "outside", "undecided"]
 _THRESHOLDS_TRIED = 12
 
 
-class Question(NamedTuple):
+class Query(NamedTuple):
     """Whether the quantity is at most `threshold`; without one, its value."""
 
     quantity: Quantity
@@ -56,7 +57,7 @@ class Claim:
             return "holds" if body == TRUE and not self.census else "undecided"
         return "holds" if body == TRUE else "fails" if body == FALSE else "undecided"
 
-    def question(self, known: Known) -> Question | None:
+    def next_query(self, known: Known) -> Query | None:
         """Ask for the cheapest unknown quantity. For a size, pick the threshold most likely to settle the claim."""
         if self.verdict(known) != "undecided":
             return None
@@ -66,7 +67,7 @@ class Claim:
             return None
         quantity = min(open_ones, key=lambda quantity: quantity.cost)
         if quantity.kind is None:
-            return Question(quantity, None)
+            return Query(quantity, None)
         low, high = known.get(quantity, quantity.span)
 
         def settled_answers(threshold: int) -> int:
@@ -74,4 +75,4 @@ class Claim:
             return sum(self.verdict({**known, quantity: answer}) != "undecided" for answer in answers)
 
         thresholds = takewhile(lambda k: k < high, range(int(low), int(low) + _THRESHOLDS_TRIED))
-        return Question(quantity, max(thresholds, key=settled_answers))
+        return Query(quantity, max(thresholds, key=settled_answers))
