@@ -8,16 +8,18 @@ from itertools import permutations, product
 
 import numpy as np
 
+from samplecomp.classes.symmetry.relabellings import Symmetry, renamings
 from samplecomp.core.concept_class import ConceptClass
 from samplecomp.core.kind import Kind
 from samplecomp.core.labels import Label
-from samplecomp.experiments.search.claims.quantities import Symmetry
-from samplecomp.experiments.search.kernels.counting import count_traces, counting_bounds
+from samplecomp.encodings.slots import count_slots
+from samplecomp.experiments.search.kernels.traces import count_traces
 from samplecomp.runtime.bits import Array
-from samplecomp.schemes.slots import count_slots
+from samplecomp.schemes.counting import COUNTABLE, counting_bounds
 
 Perturbations = tuple[tuple[int, ...], ...]
 
+_MOST_ELEMENTS = 50_000
 _PLENTY = 1 << 24
 """More slots than any universe has rows."""
 
@@ -74,8 +76,8 @@ class Universe:
         return np.where(self.plain.traces(members) == 1 << sizes.astype(int), sizes, np.int8(-1))
 
     def size_bounds(self, members: Array, kind: Kind) -> Array:
-        """The counting bound. With a tolerance one predictor can serve two samples on the same points, so it is 0."""
-        if kind.tolerance:
+        """The counting bound of each class, or 0 for a kind to which counting does not apply."""
+        if kind.features not in COUNTABLE:
             return np.zeros(len(members), np.int32)
         traces, slots = self.traces(members), _slots(kind, self.n_points)
         return counting_bounds.sized(traces.size * slots.size)(traces, slots, kind.labelled)
@@ -118,29 +120,20 @@ def renamed(perturbations: Perturbations, order: Sequence[int]) -> Perturbations
     return tuple(tuple(sorted(map(order.index, perturbations[x]))) for x in order)
 
 
-def _label_maps(n_labels: int, symmetry: Symmetry) -> list[tuple[int, ...]]:
-    identity = tuple(range(n_labels))
-    if symmetry == Symmetry.LABELS:
-        return list(permutations(identity))
-    return [identity, identity[::-1]] if symmetry == Symmetry.REVERSAL else [identity]
-
-
-def listed_symmetry(universe: Universe, symmetry: Symmetry, most: int = 50_000) -> Symmetry:
-    """As much of `symmetry` as has a group small enough to list. Using less only lists some classes twice."""
-    n = universe.n_points
-    too_many = symmetry == Symmetry.LABELS and math.factorial(len(universe.labels)) ** n * math.factorial(n) > most
-    return Symmetry.REVERSAL if too_many else symmetry
+def has_huge_group(universe: Universe, symmetry: Symmetry) -> bool:
+    n, at_one_point = universe.n_points, math.factorial(len(universe.labels))
+    return symmetry == Symmetry.LABELS and at_one_point**n * math.factorial(n) > _MOST_ELEMENTS
 
 
 @lru_cache(8)
-def group(universe: Universe, symmetry: Symmetry) -> Array:
-    """Each symmetry as the images of the rows, the identity first.
+def group(universe: Universe, symmetry: Symmetry, *, fix_first: bool = False) -> Array:
+    """Each symmetry as the images of the rows, the identity first. `fix_first` renames no label at the first point.
 
     In a robust class the points move only as the perturbation sets allow, and labels change at all points or at none.
     """
     n, sets = universe.n_points, universe.perturbations
+    at_point = [renamings(Symmetry.NONE if fix_first and x == 0 else symmetry, len(universe.labels)) for x in range(n)]
+    relabellings = np.array([[same] * n for same in at_point[0]] if sets else list(product(*at_point)))
     orders = permutations(range(n)) if symmetry else [tuple(range(n))]
-    maps = _label_maps(len(universe.labels), listed_symmetry(universe, symmetry))
-    relabellings = np.array([[same] * n for same in maps] if sets else list(product(maps, repeat=n)))
     kept = [order for order in orders if not sets or renamed(sets, order) == sets]
     return np.vstack([universe.moved(order, relabellings).astype(np.int8) for order in kept])
