@@ -182,23 +182,17 @@ class _Usage:
 
 def _numbers_stand_out(line: list[float], rest: list[float], different: bool, few: bool) -> bool:
     """Whether a line's numbers are serial, or lie off the scale of the rest, which is sorted."""
-    low, high, apart = min(line), max(line), set(line).isdisjoint(rest)
-    whole = different and all(number.is_integer() for number in line)
-    if whole and high - low == len(line) - 1:
-        from_the_start, rising, long = low in (0, 1), line == sorted(line), len(line) > 2
-        if from_the_start and (long or few or len(rest) > 5 or (rising and len(rest) > 2)):
+    low, high, span, whole = min(line), max(line), rest[-1] - rest[0], all(map(float.is_integer, line))
+    if whole and different and high - low == len(line) - 1:
+        signs = (low in (0, 1)) + (line == sorted(line)) + (len(line) > 2) + (low in (0, 1) and (few or len(rest) > 5))
+        if signs > 1:
             return True
-        if (rising and (long or few)) or (apart and len(rest) > 5):
-            return True
-    if low > 10 * max(rest[-1], 1) and all(number.is_integer() for number in line):  # Such as years.
-        return True
     if few:
-        step = (rest[-1] - rest[0]) / (len(rest) - 1) if len(rest) > 1 else 1
-        beyond = max(high - rest[-1], rest[0] - low) > (1.01 if different else 3) * max(step, 0.5)
-        return beyond or (different and len(line) > 2 and (apart or len(rest) < 3))
-    if all(number.is_integer() for number in rest):
-        return whole and high - rest[-1] > max(2, rest[-1] - rest[0]) / 2
-    return whole and high > max(rest[-1], 1)
+        step = max(span / (len(rest) - 1), 0.5) if span else 1
+        beyond = max(high - rest[-1], rest[0] - low) > (1.01 if different else 3) * step
+        return beyond or (different and len(line) > 2 and (set(line).isdisjoint(rest) or len(rest) < 3))
+    top = rest[-1] + max(2, span) / 2 if all(map(float.is_integer, rest)) else max(rest[-1], 1)
+    return whole and (high > top if different else low > 10 * top)
 
 
 def _some(lines: list[int]) -> set[int]:
