@@ -7,7 +7,7 @@ form a message whose predictor is right on all of the sample.
 import math
 from collections.abc import Sequence
 from fractions import Fraction
-from itertools import combinations_with_replacement
+from itertools import combinations_with_replacement, islice
 
 import numpy as np
 
@@ -20,6 +20,7 @@ from samplecomp.runtime.limits import checkpoint, require_memory
 
 Example = tuple[int, int]
 """A column and a label index."""
+_SEATS_AT_ONCE = 100_000
 
 
 def require(holds: object, fault: str) -> None:
@@ -98,9 +99,12 @@ def votes(concepts: ConceptClass, voters: int) -> Array:
     require_memory(
         math.comb(concepts.n_concepts + voters - 1, voters) * (100 + 8 * voters + 9 * concepts.n_points), "the votes"
     )
-    panels = np.array(list(combinations_with_replacement(range(concepts.n_concepts), voters)))
-    ones = sum(concepts.table[seat].astype(np.int32) for seat in panels.T)
-    return distinct_rows(np.array(2 * ones > voters, np.int8))
+    panels, found = combinations_with_replacement(range(concepts.n_concepts), voters), []
+    while batch := list(islice(panels, 1 + _SEATS_AT_ONCE // voters)):
+        checkpoint()
+        ones = sum(concepts.table[seat].astype(np.int32) for seat in np.array(batch).T)
+        found.append(distinct_rows(np.array(2 * ones > voters, np.int8)))
+    return distinct_rows(np.concatenate(found))
 
 
 def admissible(concepts: ConceptClass, kind: Kind) -> Array | None:

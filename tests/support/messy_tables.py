@@ -10,7 +10,7 @@ from samplecomp import ConceptClass
 
 TWO_WAY = ["0 1", "-1 1", "-1 +1", "n y", "no yes", "cat dog", "False True"]
 MANY_WAY = ["0 1 2", "1 2 3", "-1 0 1", "0 1 2 3", "1 2 3 4 5", "blue green red", "a b c d", "0 0.25 0.5 0.75 1"]
-TITLES = "ant bee cow doe elk fox gnu hen ibis jay kiwi lynx".split()
+TITLES = ["ant", "bee", "cow", "doe", "elk", "fox", "gnu", "hen", "ibis", "jay", "kiwi", "lynx"]
 FAMILIES = ["binary", "partial", "multiclass", "real"]
 ADDITIONS = ["id", "totals", "totals row", "remarks", "header", "shape", "mark"]
 CONTAINERS = ["csv", "tsv", "txt", "xlsx", "json", "frame"]

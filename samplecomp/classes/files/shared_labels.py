@@ -184,8 +184,8 @@ def _numbers_stand_out(line: list[float], rest: list[float], different: bool, fe
     """Whether a line's numbers are serial, or lie off the scale of the rest, which is sorted."""
     low, high, span, whole = min(line), max(line), rest[-1] - rest[0], all(map(float.is_integer, line))
     if whole and different and high - low == len(line) - 1:
-        signs = (low in (0, 1)) + (line == sorted(line)) + (len(line) > 2) + (low in (0, 1) and (few or len(rest) > 5))
-        if signs > 1:
+        rising, long = line == sorted(line), len(line) > 2
+        if (rising and long) or (low in (0, 1) and (long or few or len(rest) > (2 if rising else 5))):
             return True
     if few:
         step = max(span / (len(rest) - 1), 0.5) if span else 1

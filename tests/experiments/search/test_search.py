@@ -1,6 +1,7 @@
 import importlib
 import json
 import shutil
+import sys
 import time
 import warnings
 from contextlib import nullcontext
@@ -19,6 +20,7 @@ from samplecomp.experiments.search import running, search, work
 from samplecomp.experiments.search.claims import quantities
 from samplecomp.experiments.search.claims.judging import Case
 from samplecomp.experiments.search.claims.parser import parse_claim
+from samplecomp.experiments.search.functions import snapshot
 from samplecomp.report.search import census_table, print_findings
 
 
@@ -153,6 +155,28 @@ def test_a_worker_sees_a_module_as_it_is_now(tmp_path, monkeypatch):
     claims = importlib.import_module("my_claim")
     claims.m.MOST["concepts"] = 3
     assert search(claims.small, 2).counterexamples[0].concepts.n_concepts == 4
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        "return c.n_concepts <= most()",
+        "import its_limits; return c.n_concepts <= its_limits.MOST[0]",
+        "from its_limits import most; return c.n_concepts <= most()",
+        "return c.n_concepts <= importlib.import_module('its_limits').MOST[0]",
+    ],
+)
+def test_a_snapshot_holds_cached_helpers_and_late_imports(tmp_path, monkeypatch, body):
+    helper = "@functools.cache\ndef most(depth=1): return most(depth - 1) if depth else MOST[0]"
+    (tmp_path / "its_limits.py").write_text(f"import functools\nMOST = [4]\n{helper}")
+    (tmp_path / "its_claim.py").write_text(f"import importlib\nfrom its_limits import most\ndef small(c): {body}")
+    monkeypatch.syspath_prepend(tmp_path)
+    small = importlib.import_module("its_claim").small
+    sys.modules["its_limits"].MOST[0] = 3
+    copy = snapshot(small)
+    del sys.modules["its_limits"], sys.modules["its_claim"]  # As in a worker.
+    assert (copy(load("cube:1")), copy(load("cube:2"))) == (True, False)
+    assert "its_limits" not in sys.modules
 
 
 def stored(name, folder):
