@@ -19,7 +19,7 @@ from samplecomp.runtime.errors import InputError, VerificationError
 
 MOST_ROWS = 2_000_000
 MOST_SAVED_ROWS = 100_000
-"""A closed-form scheme with more messages than this is saved by its recipe."""
+"""A table with more rows than this is saved packed, and a closed form by its recipe."""
 
 
 class Row(NamedTuple):
@@ -119,13 +119,17 @@ class TableScheme(Scheme):
         return len(self.predicts)
 
     def rows(self) -> Iterator[Row]:
+        serves = None if self.served is None else self.samples_served()
+        for number in range(len(self)):
+            yield Row(self.message(number), self.predictor(number), None if serves is None else tuple(serves[number]))
+
+    def samples_served(self) -> list[list[Sample]]:
+        """For each row, the samples that `served` lists."""
         serves: list[list[Sample]] = [[] for _ in range(len(self))]
         if self.served is not None:
             for number, sample in zip(self.served.rows.tolist(), self.served.samples.tolist(), strict=True):
                 serves[number].append(tuple((x, self.values[i]) for x, i in enumerate(sample) if i >= 0))
-        for number in range(len(self)):
-            served = None if self.served is None else tuple(serves[number])
-            yield Row(self.message(number), self.predictor(number), served)
+        return serves
 
     def message(self, number: int) -> Message:
         points = [x for x in self.kept_points[number].tolist() if x >= 0]

@@ -4,14 +4,13 @@ import msgspec
 
 from samplecomp.core.concept_class import ConceptClass
 from samplecomp.core.schema import (
-    WrittenScheme,
     kind_from_json,
     kind_to_json,
     scheme_to_json,
-    table_from_json,
 )
 from samplecomp.core.scheme import Recipe, Scheme
 from samplecomp.core.table import TableScheme
+from samplecomp.core.table_document import WrittenScheme, table_from_json
 from samplecomp.reductions.goal import Goal
 from samplecomp.runtime.errors import InputError
 from samplecomp.schemes.constructions.catalogue import CONSTRUCTIONS

@@ -66,6 +66,7 @@ def with_rows(scheme: TableScheme, rows: Array) -> TableScheme:
         bits=[scheme.bits[row] for row in rows.tolist()],
         predicts=scheme.predicts[rows],
         served=None,
+        triggers=None,
     )
 
 

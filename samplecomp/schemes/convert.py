@@ -1,6 +1,7 @@
 """Turn a table into a scheme of a weaker kind."""
 
 from dataclasses import replace
+from typing import TypeVar
 
 import numpy as np
 
@@ -11,6 +12,9 @@ from samplecomp.core.table import Served, TableScheme
 from samplecomp.encodings.slots import count_slots, spell_slot
 from samplecomp.runtime.bits import Array
 from samplecomp.runtime.limits import checkpoint, require_memory
+from samplecomp.schemes.triggered import with_rows_by_trigger
+
+_Labels = TypeVar("_Labels", Array, Array | None)
 
 
 def gives(source: Kind, target: Kind) -> bool:
@@ -63,10 +67,10 @@ def as_kind(scheme: TableScheme, kind: Kind) -> TableScheme | None:
     return _renumbered(scheme, kind)
 
 
-def in_column_order(points: Array, labels: Array | None) -> tuple[Array, Array | None]:
+def in_column_order(points: Array, labels: _Labels) -> tuple[Array, _Labels]:
     """Each row's kept examples sorted by column, with the padding last."""
     order = np.argsort(np.where(points >= 0, points, np.iinfo(points.dtype).max), axis=1)
-    return np.take_along_axis(points, order, 1), None if labels is None else np.take_along_axis(labels, order, 1)
+    return np.take_along_axis(points, order, 1), labels if labels is None else np.take_along_axis(labels, order, 1)
 
 
 def _predicts_rows(scheme: TableScheme) -> bool:
@@ -77,6 +81,8 @@ def _predicts_rows(scheme: TableScheme) -> bool:
 def with_labels(scheme: TableScheme) -> TableScheme:
     """One row for each labelling of a row's kept points that the row can serve."""
     points, served = scheme.kept_points, scheme.served
+    if scheme.triggers is not None:
+        return with_rows_by_trigger(replace(scheme, kept_labels=points), scheme.triggers, points[scheme.triggers.rows])
     if not scheme.kind.tolerance:
         labels = _at(scheme.predicts, points)
         rows = np.flatnonzero(((points < 0) | ((labels >= 0) & (labels < len(scheme.concepts.labels)))).all(axis=1))

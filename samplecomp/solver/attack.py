@@ -12,7 +12,7 @@ from samplecomp.core.table import TableScheme
 from samplecomp.encodings.messages import Messages
 from samplecomp.solver.local.listed_search import ListedSearch
 from samplecomp.solver.local.pooled_search import PooledSearch
-from samplecomp.solver.local.search import LocalSearch
+from samplecomp.solver.local.search import MOST_MESSAGES, LocalSearch
 from samplecomp.solver.scheduler import Cost
 from samplecomp.solver.workspace import Workspace
 
@@ -37,6 +37,11 @@ class Target:
     def messages(self) -> Messages:
         problem = self.problem
         return Messages(problem.maximal, problem.radix, problem.kind.labelled, problem.slots(self.size))
+
+    @property
+    def too_many_messages(self) -> bool:
+        """For the local search. The estimate spares listing far too many."""
+        return self.work.most_messages(self.size) > 8 * MOST_MESSAGES or len(self.messages) > MOST_MESSAGES
 
     @cached_property
     def local_search(self) -> LocalSearch:

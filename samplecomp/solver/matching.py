@@ -5,21 +5,24 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from samplecomp.checking.clashes import count_messages
 from samplecomp.core.evidence import Counting
 from samplecomp.encodings.messages import Messages
 from samplecomp.runtime.bits import Array
 from samplecomp.runtime.bitsets import members
 from samplecomp.runtime.jit import Kernel
-from samplecomp.runtime.limits import checkpoint
 from samplecomp.solver.attack import Steps, Target
 from samplecomp.solver.counting import messages_inside
+from samplecomp.solver.domains import grown_domains
 from samplecomp.solver.scheduler import Cost
 from samplecomp.solver.workspace import Workspace
 
 _MOST_DOMAINS = 300
 _MOST_PAIRS = 3_000_000
-_BEAM = 4
 _MOST_GROWN_POINTS = 24
+_FIRST_BOUND_POINTS = 7
+_FIRST_BOUND_CELLS = 200_000
+_FIRST_BOUND_SAMPLES = 300
 
 
 def matching_attack(target: Target) -> Steps:
@@ -45,9 +48,25 @@ def matching_attack(target: Target) -> Steps:
         yield Cost(200 + options.size / 10)
 
 
-def clashing_rows(work: Workspace, points: list[int]) -> Array:
+def first_bounds(work: Workspace, lower: int) -> Iterator[Counting]:
+    """Ever better bounds from counting on one greedy chain of small domains, which takes moments on any class."""
+    problem = work.problem
+    for points in grown_domains(work, _FIRST_BOUND_POINTS, width=1, most_cells=_FIRST_BOUND_CELLS):
+        if isinstance(points, Cost):
+            continue
+        rows = clashing_rows(work, points, _FIRST_BOUND_SAMPLES)
+        samples = problem.concepts.example_table[problem.origins[rows]][:, points]
+        while len(rows) > 1 and lower <= problem.largest_size:
+            messages = count_messages(problem.concepts, problem.kind, samples, lower)
+            if messages >= len(rows):
+                break
+            yield Counting(lower, work.clash(points, rows), messages)
+            lower += 1
+
+
+def clashing_rows(work: Workspace, points: list[int], most: int | None = None) -> Array:
     """Maximal samples whose restrictions to `points` exclude each other."""
-    problem, rows = work.problem, work.rows_on(points)
+    problem, rows = work.problem, work.rows_on(points)[:most]
     if not problem.kind.tolerance or len(rows) < 2:
         return rows
     rows = rows[np.lexsort(problem.maximal[rows][:, points].T)]
@@ -82,27 +101,6 @@ def _ranked_domains(work: Workspace, size: int) -> Iterator[list[int] | Cost]:
     crowding = work.traces / np.maximum(messages_inside(work, size), 1)
     for domain in np.argsort(-crowding, kind="stable")[:_MOST_DOMAINS]:
         yield list(members(int(domain)))
-
-
-def grown_domains(work: Workspace, most_points: int) -> Iterator[list[int] | Cost]:
-    """Where domains are too many to rank: a beam search for those with the most samples."""
-    problem, rng = work.problem, work.rng("domains")
-    beam: list[tuple[list[int], Array]] = [([], np.zeros(len(problem.maximal), np.int64))]
-    for _ in range(min(problem.n_points, most_points)):
-        grown = {}
-        for points, patterns in beam:
-            for x in rng.sample(range(problem.n_points), min(problem.n_points, 200)):
-                checkpoint()
-                if x not in points:
-                    column = problem.maximal[:, x]
-                    keys = np.where((patterns < 0) | (column < 0), -1, patterns * problem.radix + column)
-                    distinct, refined, counts = np.unique(keys, return_inverse=True, return_counts=True)
-                    refined -= distinct[0] < 0
-                    grown[frozenset([*points, x])] = (refined.max(), -int(counts @ counts)), refined
-            yield Cost(30.0 * problem.n_points + problem.maximal.size / 30)
-        best = sorted(grown, key=lambda domain: grown[domain][0], reverse=True)[:_BEAM]
-        beam = [(sorted(domain), grown[domain][1]) for domain in best]
-        yield from (points for points, _ in beam)
 
 
 @Kernel

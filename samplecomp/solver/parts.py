@@ -17,7 +17,7 @@ from samplecomp.schemes.constructions.merging import lift_scheme, merge_equivale
 from samplecomp.schemes.constructions.product import independent_parts, product_scheme
 from samplecomp.solver.attack import Found, Steps, Target
 from samplecomp.solver.counting import samples_inside
-from samplecomp.solver.matching import grown_domains
+from samplecomp.solver.domains import grown_domains
 from samplecomp.solver.scheduler import Cost
 from samplecomp.solver.workspace import Workspace
 

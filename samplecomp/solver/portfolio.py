@@ -20,10 +20,10 @@ class Plan(NamedTuple):
     share: float = 1.0
 
 
-Planner = Callable[[Result, int], list[Plan]]
-"""The plans for a size, which is the lower end or a little above it."""
+Planner = Callable[[Result, int, int], list[Plan]]
+"""The plans for a size and its rank: 0 for the lower end, and more for sizes that are less urgent."""
 
-_SIZES_AT_ONCE = 3
+_SIZES_FROM_BELOW = 3
 
 
 def interval_so_far(result: Result) -> str:
@@ -31,8 +31,9 @@ def interval_so_far(result: Result) -> str:
 
 
 class Portfolio:
-    def __init__(self, result: Result, general: list[Plan], planner: Planner) -> None:
-        self.result, self._planner = result, planner
+    def __init__(self, result: Result, general: list[Plan], planner: Planner, largest_size: int) -> None:
+        """Sizes above `largest_size` have too many messages to search, so they wait until the lower end is near."""
+        self.result, self._planner, self._largest_size = result, planner, largest_size
         self.refusal: TooLargeError | None = None
         self._scheduler: Scheduler[Plan] = Scheduler()
         self._started: dict[tuple[str, int | None], Steps] = {}
@@ -74,24 +75,29 @@ class Portfolio:
             self.refusal = TooLargeError(f"{plan.name} ran out of memory")
         return None
 
-    def _open_sizes(self) -> list[int]:
+    def _open_sizes(self) -> dict[int, int]:
+        """Each size to work on, with its rank: a few from the lower end up, and one from the upper end down."""
         result = self.result
         assert result.lower is not None
         tops = [
-            result.lower + _SIZES_AT_ONCE - 1,
             None if result.kind.count_bits else result.concepts.n_points,
             None if result.upper is None else result.upper - 1,
             result.asked,
         ]
-        return list(range(result.lower, min(top for top in tops if top is not None) + 1))
+        highest = min((top for top in tops if top is not None), default=result.lower + _SIZES_FROM_BELOW - 1)
+        ranks = {size: rank for rank, size in enumerate(range(result.lower, highest + 1)[:_SIZES_FROM_BELOW])}
+        from_above = highest if highest == result.asked else min(highest, self._largest_size)
+        if from_above > result.lower:
+            ranks[from_above] = 1
+        return ranks
 
     def _replan(self) -> None:
         """Drop the attacks on decided sizes. A size that is now nearer the lower end gets new delays and shares."""
-        ranks = {size: rank for rank, size in enumerate(self._open_sizes())}
+        ranks = self._open_sizes()
         unchanged = {None, *(size for size, rank in ranks.items() if self._ranks.get(size) == rank)}
         self._ranks = ranks
         self._started = {key: steps for key, steps in self._started.items() if key[1] is None or key[1] in ranks}
         self._scheduler.remove(lambda plan: plan.size not in unchanged)
-        for size in ranks:
-            for plan in [] if size in unchanged else self._planner(self.result, size):
+        for size, rank in ranks.items():
+            for plan in [] if size in unchanged else self._planner(self.result, size, rank):
                 self._scheduler.join(plan, 0 if (plan.name, size) in self._started else plan.delay, plan.share)

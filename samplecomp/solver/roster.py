@@ -14,7 +14,10 @@ from samplecomp.solver.cdcl import cdcl_attack, symmetry_breaking_attack
 from samplecomp.solver.fractional import fractional_attack
 from samplecomp.solver.invariant import invariant_cdcl_attack, invariant_local_attack
 from samplecomp.solver.local.attacks import local_attack
+from samplecomp.solver.local.by_concept import concept_attack
+from samplecomp.solver.local.ranges import range_attack
 from samplecomp.solver.matching import matching_attack
+from samplecomp.solver.peeling import unlabelled_peeling_attack
 from samplecomp.solver.weight_table import weight_table_attack
 from samplecomp.solver.workspace import Workspace
 
@@ -24,7 +27,6 @@ TINY_SAMPLES = 250
 """SAT settles a problem with this few samples sooner than numba loads, so there the kernels wait."""
 _TINY_WAIT_MS = 150
 _SMALL_SAMPLES = 1_000
-_MOST_SEARCHED_POINTS = 64
 _UNSTABLE = CLASSICAL & ~Feature.STABLE
 
 
@@ -68,10 +70,6 @@ def _counted(work: Workspace) -> bool:
     return work.traces is not None and not work.problem.kind.tolerance
 
 
-def _narrow(work: Workspace) -> bool:
-    return work.problem.n_points <= _MOST_SEARCHED_POINTS
-
-
 ATTACKS = (
     Attack(
         "matching",
@@ -98,7 +96,6 @@ ATTACKS = (
         cdcl_attack,
         aim="refute",
         supports=_UNSTABLE,
-        needs=_narrow,
         timing=Timing(share=0.3, ms=50, easy_runs=4),
         small=Timing(share=1, ms=3, easy_runs=4),
         tiny=Timing(share=1),
@@ -117,9 +114,33 @@ ATTACKS = (
         local_attack,
         aim="find",
         supports=_UNSTABLE,
-        needs=_narrow,
         timing=Timing(share=1),
         tiny=Timing(share=0.1, ms=_TINY_WAIT_MS),
+    ),
+    Attack(
+        "local search on ranges",
+        range_attack,
+        aim="find",
+        supports=_UNSTABLE,
+        needs=lambda work: work.wide,
+        timing=Timing(share=3),
+    ),
+    Attack(
+        "local search, concept by concept",
+        concept_attack,
+        aim="find",
+        supports=_UNSTABLE,
+        needs=lambda work: work.wide and work.problem.restricted,
+        timing=Timing(share=3),
+    ),
+    Attack(
+        "peeling in a random order",
+        unlabelled_peeling_attack,
+        aim="find",
+        supports=CLASSICAL,
+        needs=lambda work: not work.problem.kind.labelled and (work.wide or work.problem.kind.stable),
+        timing=Timing(share=2),
+        tiny=Timing(share=0.3, ms=_TINY_WAIT_MS),
     ),
     Attack(
         "local search under symmetry",
@@ -136,7 +157,6 @@ ATTACKS = (
         invariant_cdcl_attack,
         aim="find",
         supports=_UNSTABLE,
-        needs=_narrow,
         timing=Timing(share=0.2, ms=500, easy_runs=10),
         uses_groups=True,
     ),
@@ -154,7 +174,6 @@ ATTACKS = (
         fractional_attack,
         aim="refute",
         supports=CLASSICAL,
-        needs=_narrow,
         timing=Timing(share=0.1, ms=500, easy_runs=10),
     ),
     Attack(
@@ -162,7 +181,7 @@ ATTACKS = (
         symmetry_breaking_attack,
         aim="refute",
         supports=CLASSICAL,
-        needs=lambda work: _narrow(work) and (work.diagram is not None or not work.problem.kind.stable),
+        needs=lambda work: work.diagram is not None or not work.problem.kind.stable,
         timing=Timing(share=0.2, ms=1000, easy_runs=20),
         small=Timing(share=3, ms=300),
         lowest_size_only=True,

@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from dataclasses import replace
 
 from samplecomp.backends.choice import Backend, get_backend
@@ -12,19 +12,22 @@ from samplecomp.core.concept_class import ConceptClass
 from samplecomp.core.kind import CLASSICAL, Kind
 from samplecomp.core.question import Question
 from samplecomp.core.result import Interrupted, Result, Unfinished
+from samplecomp.core.scheme import Scheme
 from samplecomp.encodings.problem import Problem
 from samplecomp.runtime import limits
 from samplecomp.runtime.errors import InputError, OutOfTime, TooLargeError
 from samplecomp.schemes.constructions.starting import starting_schemes
 from samplecomp.solver.attack import Found, with_finding
+from samplecomp.solver.matching import first_bounds
 from samplecomp.solver.parallel import narrow_in_parallel
 from samplecomp.solver.scheduler import Cost
+from samplecomp.solver.start import with_start
 from samplecomp.solver.strategy import narrow
 from samplecomp.solver.symmetry import named_group
 from samplecomp.solver.unlisted import narrow_unlisted
 from samplecomp.solver.workspace import Workspace
 
-_GRACE_SECONDS = 0.5
+_GRACE_SECONDS = 0.4
 _SEED_STEP = 1_000
 
 
@@ -38,12 +41,14 @@ def solve(
     seed: int = 0,
     workers: int = 1,
     symmetry: Sequence[Sequence[int | str]] = (),
+    start: Scheme | Result | None = None,
     progress: Callable[[str], None] | None = None,
 ) -> Result:
     """Narrow the least size of a scheme of this kind from both ends, until they meet or the time is up.
 
     With `size`, stop once it is known whether that size is enough. `symmetry` lists generators of a group to impose,
-    each as the images of the points, with `~` before an image to flip the label.
+    each as the images of the points, with `~` before an image to flip the label. `start` is a scheme of this
+    kind or a stricter one, which is checked and then gives the first upper end.
     Ctrl-C raises `Interrupted`, which carries the result so far.
 
     >>> square = ConceptClass.from_rows(["00", "01", "10", "11"])
@@ -57,7 +62,8 @@ def solve(
     if chosen is not None and (symmetry or workers > 1):
         raise InputError("a named back end runs alone: it takes neither a symmetry nor more workers")
     with limits.within(time_limit), limits.reporting(progress):
-        return _search(Result(concepts, kind, asked=size, seed=seed), chosen, workers, symmetry)
+        result = Result(concepts, kind, asked=size, seed=seed)
+        return _search(result if start is None else with_start(result, start), chosen, workers, symmetry)
 
 
 def resume(
@@ -90,13 +96,13 @@ def _search(result: Result, backend: Backend | None, workers: int, symmetry: Seq
             result = step if isinstance(step, Result) else result
         result = _with_closed_form_checked(result)
     except OutOfTime:
-        result = _with_any_scheme(result)
+        result = _with_both_ends(result)
     except InputError as error:
         if isinstance(error, TooLargeError) or (result.scheme is None and result.evidence is None):
             raise
         raise Unfinished(str(error), result) from None
     except KeyboardInterrupt:
-        result, interrupted = _with_any_scheme(result), True
+        result, interrupted = _with_both_ends(result), True
     result = replace(result, seconds=earlier + time.perf_counter() - began)
     if interrupted:
         raise Interrupted(result)
@@ -122,10 +128,22 @@ def _with_closed_form_checked(result: Result) -> Result:
     return result
 
 
-def _with_any_scheme(result: Result) -> Result:
-    """A run that stops before it has a scheme takes a moment more for the quickest construction."""
-    if result.scheme is None and result.lower is not None:
-        with suppress(OutOfTime, TooLargeError, KeyboardInterrupt), limits.overtime(_GRACE_SECONDS):
-            for name, scheme in starting_schemes(result.concepts, result.kind):
-                return with_finding(result, Found(scheme, name))
+def _with_both_ends(result: Result) -> Result:
+    """A run that stops before it has a bound takes a moment more for the quickest one."""
+    if result.evidence is None and result.concepts.listable:
+        with _moment():
+            work = Workspace(Problem(result.concepts, result.kind), result.seed)
+            for evidence in first_bounds(work, 0):
+                result = with_finding(result, evidence)
+    for listed in (True, False):
+        if result.scheme is None and result.lower is not None:
+            with _moment():
+                for name, scheme in starting_schemes(result.concepts, result.kind, listed=listed):
+                    return with_finding(result, Found(scheme, name))
     return result
+
+
+@contextmanager
+def _moment() -> Iterator[None]:
+    with suppress(OutOfTime, TooLargeError, KeyboardInterrupt), limits.overtime(_GRACE_SECONDS):
+        yield

@@ -1,5 +1,6 @@
 """The plan for one problem: bounds that are instant, then constructions, smaller classes and the roster's attacks."""
 
+from bisect import bisect_right
 from collections.abc import Callable, Iterator
 from functools import partial
 from weakref import WeakValueDictionary
@@ -11,12 +12,13 @@ from samplecomp.schemes.constructions.starting import starting_schemes
 from samplecomp.solver.attack import Found, Steps, Target, with_finding
 from samplecomp.solver.counting import counting_bound, density_bound
 from samplecomp.solver.direct import backend_attack
-from samplecomp.solver.matching import matching_attack
+from samplecomp.solver.matching import first_bounds, matching_attack
 from samplecomp.solver.parts import merged_attack, product_attack, restriction_attack
+from samplecomp.solver.peeling import peeling_attack
 from samplecomp.solver.portfolio import Plan, Portfolio
 from samplecomp.solver.roster import ATTACKS, TINY_SAMPLES, Aim, Attack, Timing
 from samplecomp.solver.scheduler import Cost
-from samplecomp.solver.workspace import Workspace
+from samplecomp.solver.workspace import MOST_QUICK_SAMPLES, Workspace
 
 _FAVOUR = 20
 """How much sooner an attack joins, and how much more work it gets, when the user or a worker's aim favours it."""
@@ -24,7 +26,12 @@ _SLOWDOWN_PER_SIZE = 4
 _ABOVE_LOWER_END = Timing(share=1, ms=20, easy_runs=1)
 # Where the local search usually wins at once, the constructions wait for it. Elsewhere they give a first scheme.
 _CONSTRUCTIONS_WAIT = Timing(share=1, ms=3, easy_runs=2)
-_MOST_SAMPLES_TO_WAIT = 1_000_000
+# On a wide class peeling is the best start, and a construction is slow to list.
+_PEELING_WHEN_WIDE = Timing(share=8)
+_AFTER_PEELING = Timing(share=1, ms=1_000)
+_PEELING = Timing(share=0.3, ms=20, easy_runs=4)
+_PEELING_WHEN_TINY = Timing(share=0.3, ms=150)
+_MOST_MESSAGES_FROM_ABOVE = 2_000_000
 
 
 def narrow(
@@ -37,14 +44,29 @@ def narrow(
     for bound in (counting_bound, density_bound):
         if not result.settled and (evidence := bound(work, result.lower or 0)) is not None:
             yield (result := with_finding(result, evidence))
+    if not result.settled and (work.traces is None or result.evidence is None):
+        for evidence in first_bounds(work, result.lower or 0):
+            yield (result := with_finding(result, evidence))
 
     def upper() -> int | None:
         return portfolio.result.upper
 
+    def worth_having(size: int) -> bool:
+        """A table is better than a closed form of its size that is not verified."""
+        known = portfolio.result
+        return known.upper is None or size < known.upper + (not known.verified)
+
     kind = result.kind
-    quick = kind.labelled and not kind.stable and TINY_SAMPLES < work.n_samples < _MOST_SAMPLES_TO_WAIT
+    quick = kind.labelled and not kind.stable and TINY_SAMPLES < work.n_samples < MOST_QUICK_SAMPLES
     delay = _CONSTRUCTIONS_WAIT.delay(work) if quick and backend is None else 0
     general = [Plan("constructions", partial(_constructions, work, upper), delay=delay)]
+    if backend is None and _peels(work):
+        timing = _PEELING_WHEN_WIDE if work.wide else _PEELING_WHEN_TINY if work.n_samples <= TINY_SAMPLES else _PEELING
+        if work.wide and kind.labelled and not work.problem.restricted and not work.problem.concepts.spec:
+            general[0] = general[0]._replace(delay=_AFTER_PEELING.delay(work))
+        general.append(
+            Plan("peeling", partial(peeling_attack, work, worth_having), None, timing.delay(work), timing.share)
+        )
     if backend is None and whole and work.problem.features in CLASSICAL:
         general += [
             Plan("merged points", partial(merged_attack, work, narrow), delay=min(delay, 5_000) + 1, share=8),
@@ -52,7 +74,7 @@ def narrow(
         ]
     attacks = [attack for attack in (*ATTACKS, *[RESTRICTIONS] * whole) if attack.applies(work)]
     planner = _Planner(work, attacks, aim) if backend is None else partial(_backend_plans, work, backend)
-    portfolio: Portfolio = Portfolio(result, general, planner)
+    portfolio: Portfolio = Portfolio(result, general, planner, _largest_searched_size(work))
     yield from portfolio.run()
     if not portfolio.result.settled and portfolio.refusal and backend is not None:
         raise portfolio.refusal
@@ -71,13 +93,28 @@ RESTRICTIONS = Attack(
 """It runs the whole portfolio on smaller classes, so it stands here and not in the roster."""
 
 
+def _peels(work: Workspace) -> bool:
+    """Whether the labelled peeling gives a scheme of the kind, at least if its labels fit into the bits."""
+    kind = work.problem.kind
+    return work.problem.features in CLASSICAL and bool(kind.labelled or kind.bits or kind.count_bits)
+
+
+def _largest_searched_size(work: Workspace) -> int:
+    sizes = range(min(work.problem.largest_size, 64) + 1)
+    return bisect_right(sizes, _MOST_MESSAGES_FROM_ABOVE, key=work.most_messages) - 1
+
+
 def _constructions(work: Workspace, upper: Callable[[], int | None]) -> Steps:
+    kind = work.problem.kind
+    # The learners' trees of mistakes are peelings too, and the greedy one is the smallest.
+    if kind.labelled and not kind.bits and not kind.count_bits and work.has_peeled:
+        return
     for name, scheme in starting_schemes(work.problem.concepts, work.problem.kind, upper):
         yield Found(scheme, name)
 
 
-def _backend_plans(work: Workspace, backend: Backend, result: Result, size: int) -> list[Plan]:
-    if size != result.lower:
+def _backend_plans(work: Workspace, backend: Backend, result: Result, size: int, rank: int) -> list[Plan]:
+    if rank:
         return []
     target = Target(work, size)
     matching = Plan("matching", partial(matching_attack, target), size, share=float("inf"))
@@ -90,9 +127,9 @@ class _Planner:
         # A target holds large arrays, which should go with the last attack on its size.
         self._targets: WeakValueDictionary[int, Target] = WeakValueDictionary()
 
-    def __call__(self, result: Result, size: int) -> list[Plan]:
+    def __call__(self, result: Result, size: int, rank: int) -> list[Plan]:
         """Sizes above the lower end only narrow an interval, unless that end is refuted, so they are less urgent."""
-        work, rank = self._work, size - (result.lower or 0)
+        work = self._work
         target = self._targets.setdefault(size, Target(work, size))
         slowdown = 1 if size == result.asked else _SLOWDOWN_PER_SIZE**rank
         plans = []

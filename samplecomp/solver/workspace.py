@@ -1,5 +1,6 @@
 """What is worked out once about a problem, for all the attacks on it."""
 
+import math
 import random
 from functools import cached_property
 
@@ -16,6 +17,8 @@ from samplecomp.solver.group import Group
 from samplecomp.solver.symmetry import automorphisms
 
 MOST_LISTED_SAMPLES = 50_000_000
+MOST_QUICK_SAMPLES = 1_000_000
+"""The local search goes through this many samples in about a quarter of a second."""
 _MOST_COUNTED_POINTS = 22
 _SAMPLES_IF_UNLISTED = 2_000_000
 
@@ -57,6 +60,15 @@ class Workspace:
         return Peeling(self.examples, any_predictor=True) if self.problem.restricted else self.peeling
 
     @property
+    def has_peeled(self) -> bool:
+        return "peeling" in self.__dict__ and self.peeling.complete
+
+    @property
+    def wide(self) -> bool:
+        """Whether there are so many samples that working on small sets of examples is likely to be quicker."""
+        return self.n_samples >= MOST_QUICK_SAMPLES
+
+    @property
     def listed(self) -> bool:
         """Whether the local search can hold every sample."""
         return self.diagram is not None and self.diagram.n_samples <= MOST_LISTED_SAMPLES
@@ -70,6 +82,14 @@ class Workspace:
     def easy_run(self) -> float:
         """The microseconds that the local search needs on an easy problem with this many samples."""
         return min(self.n_samples, MOST_LISTED_SAMPLES) / 4 + 10
+
+    def most_messages(self, size: int) -> int:
+        """A bound on the number of messages of a scheme of this size."""
+        problem, total = self.problem, 0
+        for kept, slots in enumerate(problem.slots(size).tolist()):
+            labellings = min(problem.radix**kept, len(problem.maximal)) if problem.kind.labelled else 1
+            total += math.comb(problem.n_points, kept) * labellings * slots
+        return total
 
     def rows_on(self, points: list[int]) -> Array:
         """One maximal sample for each distinct sample whose domain is exactly `points`."""

@@ -9,8 +9,9 @@ from samplecomp.core.concept_class import ConceptClass
 from samplecomp.core.evidence import Evidence
 from samplecomp.core.kind import Kind
 from samplecomp.core.result import Result
-from samplecomp.core.schema import FORMAT, WrittenResult, WrittenScheme, claims, kind_from_json, table_from_json
+from samplecomp.core.schema import FORMATS, WrittenResult, claims, kind_from_json
 from samplecomp.core.scheme import Recipe, Scheme
+from samplecomp.core.table_document import WrittenScheme, table_from_json
 from samplecomp.runtime.errors import InputError, VerificationError
 
 
@@ -18,8 +19,9 @@ def from_document(document: object) -> Result:
     """The result in a document. Its stated bounds must be those of its scheme and evidence; `verify` checks those."""
     if not isinstance(document, dict) or "format" not in document or "status" not in document:
         raise InputError("this is not a samplecomp result")
-    if document["format"] != FORMAT:
-        raise InputError(f"this result has format {document['format']!r:.20}, and this version reads format {FORMAT}")
+    if document["format"] not in FORMATS:
+        stated = f"{document['format']!r:.20}"
+        raise InputError(f"this result has format {stated}, and this version reads formats up to {FORMATS[-1]}")
     try:
         saved = msgspec.convert(document, WrittenResult)
     except msgspec.ValidationError as error:

@@ -6,7 +6,8 @@ A set is a row of example numbers, ascending and padded with -1. Each answer is 
 import numpy as np
 
 from samplecomp.core.example_index import ExampleIndex, slices
-from samplecomp.runtime.bits import Array
+from samplecomp.runtime.bits import Array, lowest_bit
+from samplecomp.runtime.bitsets import pack_words
 from samplecomp.runtime.jit import Kernel, hot
 from samplecomp.runtime.limits import require_memory
 
@@ -18,16 +19,17 @@ def extensions(index: ExampleIndex, sets: Array) -> Array:
     n_words = -(-len(index) // 64)
     require_memory(len(sets) * n_words * 8, "the extensions of the kept sets")
     found, by_block = np.zeros((len(sets), n_words), np.uint64), np.ascontiguousarray(index.spaces.T)
+    in_block = pack_words(by_block != 0)
     run = _extend.sized(len(sets) * by_block.size * 3)
     for some in slices(len(sets), 10 * _STEPS_PER_CALL // (by_block.size + 1)):
-        run(index.spaces, by_block, index.everyone, sets[some], found[some])
+        run(index.spaces, by_block, in_block, index.everyone, sets[some], found[some])
     return found
 
 
 @Kernel
-def _extend(spaces: Array, by_block: Array, everyone: Array, sets: Array, found: Array) -> None:
-    """The rows come in blocks of 64. `offering[e]` gathers the rows of any block that offer both the set and e."""
-    consistent, offering = np.empty_like(everyone), np.empty(len(spaces), np.uint64)
+def _extend(spaces: Array, by_block: Array, in_block: Array, everyone: Array, sets: Array, found: Array) -> None:
+    """The rows come in blocks of 64. Of the examples that occur `in_block`, only those not found yet are looked at."""
+    consistent = np.empty_like(everyone)
     for number in range(len(sets)):
         for block in range(len(consistent)):
             consistent[block] = everyone[block]
@@ -36,17 +38,15 @@ def _extend(spaces: Array, by_block: Array, everyone: Array, sets: Array, found:
                 member = np.uint32(sets[number, place])
                 for block in range(len(consistent)):
                     consistent[block] &= spaces[member, block]
-        offering[:] = 0
         for block in range(len(consistent)):
             rows = consistent[block]
-            if rows:
-                for example in range(len(offering)):
-                    offering[example] |= by_block[block, example] & rows
-        for word in range(found.shape[1]):
-            bits = np.uint64(0)
-            for place in range(min(64, len(offering) - 64 * word)):
-                bits |= np.uint64(offering[np.uint32(64 * word + place)] != 0) << np.uint64(place)
-            found[number, word] = bits
+            for word in range(found.shape[1] if rows else 0):
+                candidates, offered = in_block[block, word] & ~found[number, word], np.uint64(0)
+                while candidates:
+                    place = lowest_bit(candidates)
+                    candidates &= candidates - np.uint64(1)
+                    offered |= np.uint64(by_block[block, np.uint32(64 * word + place)] & rows != 0) << np.uint64(place)
+                found[number, word] |= offered
 
 
 def completions(sets: Array, n_examples: int) -> Array:

@@ -19,7 +19,7 @@ def compress(
 ) -> None:
     """Compress a sample with a saved scheme."""
     from samplecomp.classes.files.samples import read_sample
-    from samplecomp.core.schema import message_to_json
+    from samplecomp.core.table_document import message_to_json
     from samplecomp.report.console import print_json
     from samplecomp.report.construction import print_message
     from samplecomp.storage.schemes import saved_scheme

@@ -20,6 +20,7 @@ if TYPE_CHECKING:
 
 Size = Annotated[int | None, typer.Option(min=0, metavar="K", help="Stop once it is known whether K is enough.")]
 Backend = Annotated[str, typer.Option(metavar="NAME", help="auto, sat, cpsat, mip, or a solver of python-sat.")]
+Start = Annotated[Path | None, typer.Option(metavar="RESULT", help="Start from the scheme in this saved result.")]
 Symmetry = Annotated[
     list[str] | None,
     typer.Option(metavar="IMAGES", help="A generator of a group to impose, such as 1,2,0 or ~1,~0,2. Repeatable."),
@@ -35,6 +36,7 @@ def solve(
     size: Size = None,
     backend: Backend = "auto",
     symmetry: Symmetry = None,
+    start: Start = None,
     seed: Seed = 0,
     workers: Workers = 1,
     time_limit: TimeLimit = DEFAULT_TIME_LIMIT,
@@ -47,10 +49,18 @@ def solve(
 
     def search() -> "Result":
         from samplecomp.solver.solve import solve
+        from samplecomp.storage.results import open_result
 
-        group = [images.split(",") for images in symmetry or ()]
         return solve(
-            source(), kind, size=size, time_limit=None, backend=backend, seed=seed, workers=workers, symmetry=group
+            source(),
+            kind,
+            size=size,
+            time_limit=None,
+            backend=backend,
+            seed=seed,
+            workers=workers,
+            symmetry=[images.split(",") for images in symmetry or ()],
+            start=None if start is None else open_result(start),
         )
 
     _run(search, time_limit, out, table, explain, json)

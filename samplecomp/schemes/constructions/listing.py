@@ -8,13 +8,14 @@ import numpy as np
 from samplecomp.core.concept_class import ConceptClass
 from samplecomp.core.kind import Kind
 from samplecomp.core.labels import Label
-from samplecomp.core.table import Served, TableScheme
+from samplecomp.core.table import Served, TableScheme, Triggers
 from samplecomp.runtime.bits import Array
 from samplecomp.runtime.bitsets import pack, unpack
 from samplecomp.runtime.errors import TooLargeError
 from samplecomp.runtime.limits import checkpoint, require_memory
 from samplecomp.schemes.constructions.version_spaces import VersionSpaces
 from samplecomp.schemes.convert import in_column_order
+from samplecomp.schemes.triggered import maximal_sets
 
 _STEPS_PER_ROW = 25_000
 _STEPS_PER_CELL = 32
@@ -46,15 +47,31 @@ def table_of(
     served: Served | None,
 ) -> TableScheme:
     """`levels[k]` holds the messages that keep k examples, as numbers in `offers`. Stable if `served` is given."""
-    points = np.full((len(predicts), len(levels) - 1), -1, np.int32)
-    labels = points.copy()
-    start = 0
-    for depth, kept in enumerate(levels):
-        rows = slice(start, start := start + len(kept))
-        points[rows, :depth], labels[rows, :depth] = offers.points[kept], offers.labels[kept]
-    kept_points, kept_labels = in_column_order(points, labels if kind.labelled else None)
+    points, labels = _examples_of(offers, _padded(levels))
     kind = replace(kind, stable=served is not None)
-    return TableScheme(concepts, kind, kept_points, kept_labels, [""] * len(points), predicts, values, served)
+    kept_labels = labels if kind.labelled else None
+    return TableScheme(concepts, kind, points, kept_labels, [""] * len(points), predicts, values, served)
+
+
+def with_triggers(table: TableScheme, offers: VersionSpaces, levels: list[Array], stable: bool) -> TableScheme:
+    """The table of a learner that keeps its first mistake each time, where `levels` has the mistakes in their order.
+
+    A message comes after those that extend it, and those go by the point of their next mistake.
+    """
+    paths = _padded(levels)
+    order = np.lexsort((np.zeros(len(paths)), *np.where(paths < 0, len(offers), paths).T[::-1]))
+    triggers = Triggers(order, *_examples_of(offers, paths[order]))
+    return replace(table, kind=replace(table.kind, stable=stable), triggers=triggers)
+
+
+def _padded(levels: list[Array]) -> Array:
+    width = len(levels) - 1
+    return np.vstack([np.pad(kept, ((0, 0), (0, width - kept.shape[1])), constant_values=-1) for kept in levels])
+
+
+def _examples_of(offers: VersionSpaces, numbers: Array) -> tuple[Array, Array]:
+    points, labels = (np.append(part, -1).astype(np.int32)[numbers] for part in (offers.points, offers.labels))
+    return in_column_order(points, labels)
 
 
 def served_samples(concepts: ConceptClass, offers: VersionSpaces, batches: Iterable[tuple[Array, Array]]) -> Served:
@@ -72,7 +89,7 @@ def served_samples(concepts: ConceptClass, offers: VersionSpaces, batches: Itera
             if mask in whole:  # A concept offers every allowed example, the kept ones among them.
                 per_row.append([mask])
             else:
-                per_row.append(_maximal({offered[c] & mask for c in offers.flags(space).nonzero()[0].tolist()}))
+                per_row.append(maximal_sets(offered[c] & mask for c in offers.flags(space).nonzero()[0].tolist()))
     rows = np.repeat(np.arange(len(per_row)), list(map(len, per_row)))
     require_memory(len(rows) * concepts.n_points * 4, "the samples that each row serves")
     samples = np.full((len(rows), concepts.n_points), -1, np.int32)
@@ -87,13 +104,3 @@ def _flags(numbers: Array, n_examples: int) -> Array:
     flags = np.zeros((len(numbers), n_examples + 1), bool)
     np.put_along_axis(flags, numbers, True, axis=1)
     return flags[:, :-1]
-
-
-def _maximal(sets: set[int]) -> list[int]:
-    left, maximal = sorted(sets, key=int.bit_count), []
-    while left:
-        checkpoint()
-        maximal.append(left.pop())
-        outside = ~maximal[-1]
-        left = [other for other in left if other & outside]
-    return maximal

@@ -4,17 +4,19 @@ The least size stays the same. A scheme of the full class restricts to the remai
 serves the full class by keeping the first sampled copy of each point that it keeps.
 """
 
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
 
 from samplecomp.core.concept_class import ConceptClass
 from samplecomp.core.kind import Kind
-from samplecomp.core.table import Served, TableScheme
+from samplecomp.core.table import Served, TableScheme, Triggers
 from samplecomp.runtime.bits import Array
 from samplecomp.runtime.errors import InputError
 from samplecomp.runtime.limits import checkpoint, require_memory
 from samplecomp.schemes.convert import in_column_order
+from samplecomp.schemes.triggered import with_rows_by_trigger
 
 
 class Merging(NamedTuple):
@@ -72,11 +74,15 @@ def lift_scheme(merging: Merging, scheme: TableScheme) -> TableScheme:
         raise InputError("the scheme is not one of the merged class")
     translation = _translation(merging, scheme)
     everywhere = np.arange(concepts.n_points)
+    predicts = translation[everywhere, scheme.predicts[:, source]]
+    if scheme.triggers is not None:
+        return _lift_triggers(
+            source, replace(scheme, concepts=concepts, predicts=predicts), scheme.triggers, translation
+        )
     rows, points = _with_each_copy(source, scheme.kept_points)
     labels = None
     if scheme.kept_labels is not None:
         labels = np.where(points >= 0, translation[points, scheme.kept_labels[rows]], -1)
-    predicts = translation[everywhere, scheme.predicts[:, source]]
     served = None
     if scheme.served is not None:
         served = _served(merging, scheme, scheme.served, translation, rows, points)
@@ -84,6 +90,18 @@ def lift_scheme(merging: Merging, scheme: TableScheme) -> TableScheme:
         points, labels = in_column_order(points, labels)
     bits = [scheme.bits[row] for row in rows.tolist()]
     return TableScheme(concepts, scheme.kind, points, labels, bits, predicts[rows], scheme.values, served)
+
+
+def _lift_triggers(source: Array, scheme: TableScheme, triggers: Triggers, translation: Array) -> TableScheme:
+    """Each trigger with each choice of copies. The earlier copies come first, so a sample uses its first ones."""
+    parents, points = _with_each_copy(source, triggers.points)
+    labels = np.where(points >= 0, translation[points, triggers.labels[parents]], -1)
+    rows = triggers.rows[parents]
+    is_copy = scheme.kept_points[rows][:, :, None] == triggers.points[parents][:, None, :]
+    kept = np.where(is_copy, points[:, None, :], -1).max(axis=2, initial=-1)
+    if not scheme.kind.ordered:
+        kept = in_column_order(kept, None)[0]
+    return with_rows_by_trigger(scheme, Triggers(rows, *in_column_order(points, labels)), kept)
 
 
 def _translation(merging: Merging, scheme: TableScheme) -> Array:

@@ -15,8 +15,9 @@ from samplecomp.core.question import Question
 from samplecomp.core.scheme import Message, Predictor, Recipe
 from samplecomp.core.table import ListingScheme, TableScheme
 from samplecomp.runtime.bits import Array
-from samplecomp.schemes.constructions.listing import Budget, served_samples, table_of
+from samplecomp.schemes.constructions.listing import Budget, served_samples, table_of, with_triggers
 from samplecomp.schemes.constructions.version_spaces import VersionSpaces
+from samplecomp.schemes.triggered import needs_triggers
 
 Learner = Callable[[VersionSpaces, Array, Array], Array]
 """`learner(offers, kept, spaces)` gives a row of label indices for each row of example numbers and its version space.
@@ -80,9 +81,13 @@ class MistakeDriven(ListingScheme):
             levels.append(kept)
             allowed.append(reachable)
             kept, reachable = np.vstack(next_kept), np.vstack(next_reachable)
-        served = served_samples(self.concepts, offers, self._served(levels, allowed)) if stable else None
+        triggered = needs_triggers(self.concepts)
+        served = None
+        if stable and not triggered:
+            served = served_samples(self.concepts, offers, self._served(levels, allowed))
         predicts = np.vstack(predictors).astype(np.int32)
-        return table_of(self.concepts, self.kind, offers, levels, predicts, self.concepts.labels, served)
+        table = table_of(self.concepts, self.kind, offers, levels, predicts, self.concepts.labels, served)
+        return with_triggers(table, offers, levels, stable) if triggered else table
 
     def _served(self, levels: list[Array], allowed: list[Array]) -> Iterator[tuple[Array, Array]]:
         for kept, examples in zip(levels, allowed, strict=True):

@@ -19,8 +19,9 @@ from samplecomp.runtime.bits import Array
 from samplecomp.runtime.bitsets import floor_log2
 from samplecomp.runtime.errors import InputError
 from samplecomp.runtime.limits import checkpoint
-from samplecomp.schemes.constructions.listing import Budget, served_samples, table_of
+from samplecomp.schemes.constructions.listing import Budget, served_samples, table_of, with_triggers
 from samplecomp.schemes.constructions.version_spaces import Scorer, VersionSpaces
+from samplecomp.schemes.triggered import needs_triggers
 
 
 def one_pass_halving(concepts: ConceptClass, labelled: bool | None = None, epsilon: str | None = None) -> "OnePass":
@@ -122,8 +123,13 @@ class OnePass(ListingScheme):
             children = np.hstack(found)
             parents, mistakes = children[:, np.argsort(children[1], kind="stable")]
             kept, predicts = np.column_stack([kept[parents], mistakes]), predicts[parents]
-        served = served_samples(self.concepts, self._examples, self._served(levels, predictors)) if stable else None
-        return table_of(self.concepts, self.kind, branches, levels, np.vstack(predictors), self._values, served)
+        # An unlabelled regression keeps windows of labels, and a trigger needs examples.
+        triggered = needs_triggers(self.concepts) and branches is self._examples
+        served = None
+        if stable and not triggered:
+            served = served_samples(self.concepts, self._examples, self._served(levels, predictors))
+        table = table_of(self.concepts, self.kind, branches, levels, np.vstack(predictors), self._values, served)
+        return with_triggers(table, branches, levels, stable) if triggered else table
 
     def _served(self, levels: list[Array], predictors: list[Array]) -> Iterator[tuple[Array, Array]]:
         for kept, predicts in zip(levels, predictors, strict=True):

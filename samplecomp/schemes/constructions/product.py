@@ -2,16 +2,18 @@
 
 import math
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
 from samplecomp.core.concept_class import ConceptClass, first_occurrences
 from samplecomp.core.labels import Label
-from samplecomp.core.table import Served, TableScheme
+from samplecomp.core.table import Served, TableScheme, Triggers
 from samplecomp.runtime.bits import Array
 from samplecomp.runtime.errors import InputError
 from samplecomp.runtime.limits import checkpoint, require_memory
 from samplecomp.schemes.convert import in_column_order
+from samplecomp.schemes.triggered import without_triggers
 
 Columns = tuple[int, ...]
 
@@ -77,6 +79,9 @@ def product_scheme(concepts: ConceptClass, parts: Sequence[tuple[Columns, TableS
     kind = parts[0][1].kind
     if any(scheme.kind != kind for _, scheme in parts) or kind.bits or kind.count_bits or kind.majority:
         raise InputError("a product needs schemes of one kind, without bits and without a majority")
+    triggered = all(scheme.triggers is not None for _, scheme in parts)
+    if not triggered:
+        parts = [(columns, without_triggers(scheme)) for columns, scheme in parts]
     lengths = [len(scheme) for _, scheme in parts]
     width = sum(scheme.kept_points.shape[1] for _, scheme in parts)
     require_memory(math.prod(lengths) * (4 * concepts.n_points + 32 * width + 16), "the table of the product")
@@ -97,8 +102,10 @@ def product_scheme(concepts: ConceptClass, parts: Sequence[tuple[Columns, TableS
         kept_labels = None if kept_labels is None else np.take_along_axis(kept_labels, order, 1)
     else:
         kept_points, kept_labels = in_column_order(kept_points, kept_labels)
-    served = _served(concepts, parts, values) if kind.stable else None
-    return TableScheme(concepts, kind, kept_points, kept_labels, [""] * len(predicts), predicts, tuple(values), served)
+    table = TableScheme(concepts, kind, kept_points, kept_labels, [""] * len(predicts), predicts, tuple(values))
+    if triggered:
+        return replace(table, triggers=_triggers(parts, values))
+    return replace(table, served=_served(concepts, parts, values)) if kind.stable else table
 
 
 def _renaming(scheme: TableScheme, values: dict[Label, int]) -> Array:
@@ -110,6 +117,20 @@ def _spread(rows: Array, lengths: list[int], i: int) -> Array:
     """Factor i's row in each combination of one row per factor, where the last factor changes fastest."""
     repeated = np.repeat(rows, math.prod(lengths[i + 1 :]), axis=0)
     return np.tile(repeated, (math.prod(lengths[:i]), 1))
+
+
+def _triggers(parts: Sequence[tuple[Columns, TableScheme]], values: dict[Label, int]) -> Triggers:
+    """The first combination inside a sample is that of each factor's first trigger."""
+    factors = [(columns, scheme, scheme.triggers) for columns, scheme in parts if scheme.triggers is not None]
+    lengths = [len(triggers.rows) for _, _, triggers in factors]
+    width = sum(triggers.points.shape[1] for _, _, triggers in factors)
+    require_memory(math.prod(lengths) * (32 * width + 24), "the triggers of the product")
+    rows, points, labels = np.zeros(math.prod(lengths), np.int64), [], []
+    for i, (columns, scheme, triggers) in enumerate(factors):
+        rows = rows * len(scheme) + _spread(triggers.rows[:, None], lengths, i)[:, 0]
+        points.append(_spread(np.array([*columns, -1], np.int32)[triggers.points], lengths, i))
+        labels.append(_spread(_renaming(scheme, values)[triggers.labels], lengths, i))
+    return Triggers(rows, *in_column_order(np.hstack(points), np.hstack(labels)))
 
 
 def _served(concepts: ConceptClass, parts: Sequence[tuple[Columns, TableScheme]], values: dict[Label, int]) -> Served:

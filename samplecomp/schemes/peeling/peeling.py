@@ -62,7 +62,7 @@ class Peeling:
     def copy(self) -> "Peeling":
         twin = copy.copy(self)
         twin._sets = self._sets._replace(allowed=self._sets.allowed.copy(), status=self._sets.status.copy())
-        twin._peeled = list(self._peeled)
+        twin._peeled, twin._steps = list(self._peeled), None
         return twin
 
     def _largest(self) -> Array:
@@ -170,6 +170,5 @@ class Peeling:
             stable=True, proper=problem.kind.proper, majority=problem.kind.majority, epsilon=problem.kind.epsilon
         )
         bits = [""] * len(sets)
-        return TableScheme(
-            problem.concepts, kind, triggers.points, triggers.labels, bits, predicts, values, None, triggers
-        )
+        points, labels = triggers.points, triggers.labels
+        return TableScheme(problem.concepts, kind, points, labels, bits, predicts, values, triggers=triggers)

@@ -12,7 +12,7 @@ from samplecomp.solver.attack import Found, Steps, Target
 from samplecomp.solver.group import Group
 from samplecomp.solver.local.listed_search import ListedSearch
 from samplecomp.solver.local.pooled_search import PooledSearch
-from samplecomp.solver.local.search import MOST_MESSAGES, LocalSearch
+from samplecomp.solver.local.search import LocalSearch
 from samplecomp.solver.local.space import listed_space, number_orbits
 from samplecomp.solver.scheduler import Cost
 from samplecomp.solver.unserved import find_unserved
@@ -44,7 +44,7 @@ def run(search: LocalSearch, first_slice: int, budget: float = np.inf) -> Genera
 
 def local_attack(target: Target) -> Steps:
     """On all samples if they can be listed, and otherwise on a growing pool of them."""
-    if len(target.messages) > MOST_MESSAGES:
+    if target.too_many_messages:
         return
     search, diagram = target.local_search, target.work.diagram
     if isinstance(search, PooledSearch):

@@ -6,8 +6,6 @@ earlier concept after another, and c itself is right on every such range. A few 
 peeling would need one against every rival. The checker finds the same cases again.
 """
 
-import os
-
 import numpy as np
 
 from samplecomp.core.example_index import slices
@@ -17,19 +15,16 @@ from samplecomp.schemes.peeling.examples import Examples, sorted_sets
 from samplecomp.solver.attack import Found, Steps, Target
 from samplecomp.solver.local.attacks import MICROSECONDS_PER_PAIR, run
 from samplecomp.solver.local.pooled_search import PooledSearch
-from samplecomp.solver.local.search import MOST_MESSAGES
 from samplecomp.solver.scheduler import Cost
 
-_WORK_PER_PAIR = float(os.environ.get("WPP", 30))
-_SPLIT_SHARE = float(os.environ.get("SPLIT", 0.02))
-DEBUG = os.environ.get("DEBUG")
-
+_WORK_PER_PAIR = 30
+_SPLIT_SHARE = 0.02
 _WORDS_PER_CHUNK = 1 << 18
 
 
 def concept_attack(target: Target) -> Steps:
     examples = target.work.examples
-    if len(target.messages) > MOST_MESSAGES:
+    if target.too_many_messages:
         return
     search = PooledSearch(examples, target.messages, target.work.seed)
     concepts = examples.as_sets(target.problem.maximal)[1]
@@ -40,16 +35,6 @@ def concept_attack(target: Target) -> Steps:
         yield Cost(n_pairs * MICROSECONDS_PER_PAIR)
         search.enter(small, large, weights)
         left = yield from run(search, 100_000, 100_000 + _WORK_PER_PAIR * n_pairs)
-        if DEBUG:
-            print(
-                len(small),
-                np.bincount((small >= 0).sum(1)),
-                left,
-                search.work_done,
-                search._walk.counters[2],
-                search.weights().max(),
-                flush=True,
-            )
         if not left:
             yield Found(search.scheme(with_triggers=False), "local search, concept by concept")
             return

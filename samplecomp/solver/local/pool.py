@@ -1,7 +1,7 @@
 """Repairs on a pool of ranges, for classes whose samples are too many to list.
 
 A range is all the samples between a small set of examples and a large one. A message covers it if it keeps examples of
-the small set only, and its predictor is right on the whole of the large one. A single sample is a range with equal ends.
+the small set only, and its predictor is right on the whole of the large one. A single sample is a range too.
 """
 
 from typing import NamedTuple

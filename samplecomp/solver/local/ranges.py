@@ -5,52 +5,45 @@ covers every sample, and the peeled sets become the triggers that prove it. A ra
 example e, by putting its set plus e just before it in the order. A failure here proves nothing.
 """
 
-import os
-
 import numpy as np
 
 from samplecomp.runtime.bits import Array
 from samplecomp.runtime.bitsets import unpack_words
 from samplecomp.schemes.peeling.examples import sorted_sets
+from samplecomp.schemes.triggered import plainest
 from samplecomp.solver.attack import Found, Steps, Target
 from samplecomp.solver.local.attacks import MICROSECONDS_PER_PAIR, run
 from samplecomp.solver.local.pooled_search import PooledSearch
-from samplecomp.solver.local.search import MOST_MESSAGES
 from samplecomp.solver.scheduler import Cost
 
-PRUNE = int(os.environ.get("PRUNE", 0))
-_WORK_PER_PAIR = float(os.environ.get("WPP", 30))
-_SPLIT_SHARE = float(os.environ.get("SPLIT", 0.02))
-DEBUG = os.environ.get("DEBUG")
+_WORK_PER_PAIR = 30
+"""The search gets this many steps for each pair of a range and a message, before the heaviest ranges are split."""
+_SPLIT_SHARE = 0.02
+_MOST_UNPRUNED = 300_000
+"""The sets that a peeling does not need still cut the samples finer, which helps until they are too many."""
 
 
 def range_attack(target: Target) -> Steps:
     work, peeling = target.work, target.work.free_peeling
+    if target.too_many_messages:
+        return
     while (cost := peeling.advance()) is not None:
         yield Cost(cost)
-    if not peeling.complete or len(target.messages) > MOST_MESSAGES:
+    if not peeling.complete:
         return
     search = PooledSearch(work.examples, target.messages, work.seed)
     rng = np.random.default_rng(work.rng("ranges").getrandbits(64))
-    triggers = peeling.peeled(only_needed=PRUNE)[0]
+    triggers = peeling.peeled()[0]
+    if len(triggers) > _MOST_UNPRUNED:
+        triggers = peeling.peeled(only_needed=True)[0]
     weights = np.ones(len(triggers), np.int64)
     while True:
         n_pairs = target.messages.pair_count((triggers >= 0).sum(axis=1))
         yield Cost(n_pairs * MICROSECONDS_PER_PAIR + len(triggers) * (1 + work.examples.index.spaces.size / 20_000))
         search.enter(triggers, work.examples.ranges(triggers), weights)
         left = yield from run(search, 500_000, 1_000_000 + _WORK_PER_PAIR * n_pairs)
-        if DEBUG:
-            print(
-                len(triggers),
-                triggers.shape[1],
-                left,
-                search.work_done,
-                search._walk.counters[2],
-                search.weights().max(),
-                flush=True,
-            )
         if not left:
-            yield Found(search.scheme(with_triggers=True), "local search on ranges")
+            yield Found(plainest(search.scheme(with_triggers=True)), "local search on ranges")
             return
         triggers, weights = _split(search, triggers, rng)
 

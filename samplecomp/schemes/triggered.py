@@ -1,0 +1,105 @@
+"""Tables with triggers: rebuilding their rows, and doing without the triggers where samples are few."""
+
+from collections.abc import Iterable
+from contextlib import suppress
+from dataclasses import replace
+from functools import reduce
+from operator import or_
+
+import numpy as np
+
+from samplecomp.core.concept_class import ConceptClass
+from samplecomp.core.example_index import ExampleIndex
+from samplecomp.core.table import Served, TableScheme, Triggers
+from samplecomp.runtime.bits import Array
+from samplecomp.runtime.bitsets import members, pack, unpack
+from samplecomp.runtime.errors import TooLargeError
+from samplecomp.runtime.limits import checkpoint
+
+_LONGEST_LISTED_SAMPLE = 16
+_MOST_LISTED_TRIGGERS = 5_000
+_MOST_SERVED_PER_ROW = 5_000
+
+
+def needs_triggers(concepts: ConceptClass) -> bool:
+    """Whether some concept has too many samples for the checker to go through them quickly."""
+    return int((concepts.example_table >= 0).sum(axis=1).max()) > _LONGEST_LISTED_SAMPLE
+
+
+def with_rows_by_trigger(scheme: TableScheme, triggers: Triggers, points: Array) -> TableScheme:
+    """The table in which trigger i keeps `points[i]`, with its own labels there, and predicts as its row does."""
+    labels = None
+    if scheme.kept_labels is not None:
+        matches = (points[:, :, None] == triggers.points[:, None, :]) & (points[:, :, None] >= 0)
+        labels = np.where(matches, triggers.labels[:, None, :], -1).max(axis=2, initial=-1)
+    keys = np.column_stack([triggers.rows, points] if labels is None else [triggers.rows, points, labels])
+    _, firsts, renamed = np.unique(keys, axis=0, return_index=True, return_inverse=True)
+    rows = triggers.rows[firsts]
+    return replace(
+        scheme,
+        kept_points=points[firsts],
+        kept_labels=None if labels is None else labels[firsts],
+        bits=[scheme.bits[row] for row in rows.tolist()],
+        predicts=scheme.predicts[rows],
+        triggers=triggers._replace(rows=renamed.ravel()),
+    )
+
+
+def plainest(scheme: TableScheme) -> TableScheme:
+    """The same scheme without triggers, if the samples are few. Its stable rows then list what they serve."""
+    if scheme.triggers is not None and not needs_triggers(scheme.concepts):
+        with suppress(TooLargeError):
+            return without_triggers(scheme)
+    return scheme
+
+
+def without_triggers(scheme: TableScheme) -> TableScheme:
+    if scheme.triggers is None or not scheme.kind.stable:
+        return replace(scheme, triggers=None)
+    return replace(scheme, triggers=None, served=_served(scheme.concepts, scheme.triggers))
+
+
+def _served(concepts: ConceptClass, triggers: Triggers) -> Served:
+    """Sets of examples are bit masks here."""
+    if len(triggers.rows) > _MOST_LISTED_TRIGGERS:
+        raise TooLargeError(f"the scheme has over {_MOST_LISTED_TRIGGERS:,} triggers, too many to list their samples")
+    index = ExampleIndex(concepts.example_table, len(concepts.labels))
+    offers = pack(concepts.example_table[:, index.points] == index.labels)
+    numbers = index.number[triggers.points, triggers.labels].tolist()
+    sets = [sum(1 << example for example in examples if example >= 0) for examples in numbers]
+    rows, masks = [], []
+    for place, (row, trigger) in enumerate(zip(triggers.rows.tolist(), sets, strict=True)):
+        samples = avoiding(sets[:place], trigger, [offer for offer in offers if not trigger & ~offer])
+        rows += [row] * len(samples)
+        masks += samples
+    which, example = np.nonzero([unpack(mask, len(index)) for mask in masks])
+    labels = np.full((len(masks), concepts.n_points), -1, np.int32)
+    labels[which, index.points[example]] = index.labels[example]
+    return Served(np.array(rows), labels)
+
+
+def avoiding(earlier: list[int], kept: int, samples: list[int]) -> list[int]:
+    """The maximal parts of `samples` that hold `kept` and none of the `earlier` sets. All are bit masks."""
+    outside = ~reduce(or_, samples, 0)
+    rests = {each & ~kept for each in earlier if not each & outside}
+    if 0 in rests:
+        return []
+    forbidden = sum(rest for rest in rests if rest.bit_count() == 1)
+    samples = maximal_sets(sample & ~forbidden for sample in samples)
+    for avoided in sorted((rest for rest in rests if not rest & forbidden), key=int.bit_count):
+        if holding := [sample for sample in samples if not avoided & ~sample]:
+            cut = [sample ^ 1 << example for sample in holding for example in members(avoided)]
+            samples = maximal_sets([*(sample for sample in samples if avoided & ~sample), *cut])
+            if len(samples) > _MOST_SERVED_PER_ROW:
+                raise TooLargeError(f"a message would list over {_MOST_SERVED_PER_ROW:,} samples that it serves")
+    return samples
+
+
+def maximal_sets(sets: Iterable[int]) -> list[int]:
+    left, maximal = sorted(set(sets), key=int.bit_count), []
+    while left:
+        checkpoint()
+        maximal.append(left.pop())
+        outside = ~maximal[-1]
+        left = [other for other in left if other & outside]
+    return maximal
