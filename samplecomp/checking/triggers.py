@@ -74,6 +74,6 @@ def _right_examples(scheme: TableScheme, index: ExampleIndex) -> Array:
     right = accepts(scheme.concepts, scheme.kind, scheme.values)
     chunks = []
     for some in slices(len(scheme), _CELLS_PER_CHUNK // (len(index) + 1)):
-        said = on_whole_neighbourhood(scheme.concepts, scheme.predicts[some])[:, index.points]
-        chunks.append(pack_words(right[said, index.labels]))
+        said = on_whole_neighbourhood(scheme.concepts, scheme.predicts[some]).take(index.points, axis=1)
+        chunks.append(pack_words(right[said, index.labels] if scheme.kind.tolerance else said == index.labels))
     return np.concatenate(chunks)

@@ -1,6 +1,6 @@
 """What an attack is: a generator that works on one size, and reports what it spends and what it finds."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Generator, Iterator
 from functools import cached_property
 from typing import NamedTuple
 
@@ -16,6 +16,8 @@ from samplecomp.solver.local.search import MOST_MESSAGES, LocalSearch
 from samplecomp.solver.scheduler import Cost
 from samplecomp.solver.workspace import Workspace
 
+_MICROSECONDS_PER_MESSAGE = 0.3
+
 
 class Found(NamedTuple):
     scheme: Scheme
@@ -25,6 +27,9 @@ class Found(NamedTuple):
 Finding = Found | Evidence
 Steps = Iterator[Cost | Finding]
 """An attack yields a cost after each short slice of work. What it finds counts only once the checker accepts it."""
+
+Ceiling = Callable[[], int | None]
+"""Gives the size that a scheme must now be below to be of use, or None while any is."""
 
 
 class Target:
@@ -38,10 +43,14 @@ class Target:
         problem = self.problem
         return Messages(problem.maximal, problem.radix, problem.kind.labelled, problem.slots(self.size))
 
-    @property
-    def too_many_messages(self) -> bool:
-        """For the local search. The estimate spares listing far too many."""
-        return self.work.most_messages(self.size) > 8 * MOST_MESSAGES or len(self.messages) > MOST_MESSAGES
+    def searchable(self) -> Generator[Cost, None, bool]:
+        """Whether the messages are few enough for the local search. A wide class pays in advance for their list."""
+        estimate = self.work.most_messages(self.size)
+        if estimate > 8 * MOST_MESSAGES:
+            return False
+        if self.work.wide:
+            yield Cost(estimate * (_MICROSECONDS_PER_MESSAGE + self.problem.n_points / 100))
+        return len(self.messages) <= MOST_MESSAGES
 
     @cached_property
     def local_search(self) -> LocalSearch:

@@ -1,24 +1,27 @@
 """Peeling as attacks: the greedy one with labels, and random orders where the messages have none."""
 
-from collections.abc import Callable
 from itertools import count
 
 from samplecomp.schemes.convert import as_kind
 from samplecomp.schemes.peeling.peeling import Peeling
 from samplecomp.schemes.triggered import plainest
-from samplecomp.solver.attack import Found, Steps, Target
+from samplecomp.solver.attack import Ceiling, Found, Steps, Target
 from samplecomp.solver.scheduler import Cost
 from samplecomp.solver.workspace import Workspace
 
-_SLOWDOWN_PER_SIZE = 3
+_SLOWDOWN_PER_SIZE = 10
 """A proper peeling can be far larger than a free one. Each size by which it passes that one gets less of the work."""
 
 
-def peeling_attack(work: Workspace, worth_having: Callable[[int], bool]) -> Steps:
-    """Peel size by size, for as long as a scheme of that size is `worth_having`."""
+def peeling_attack(work: Workspace, to_beat: Ceiling) -> Steps:
+    """Peel size by size, for as long as a scheme of that size would be of use."""
     peeling, free = work.peeling, work.free_peeling
-    while worth_having(peeling.size) and (cost := peeling.advance()) is not None:
-        excess = max(peeling.size - free.size, 0) if free.complete else 0
+    while (cost := peeling.advance()) is not None:
+        if (ceiling := to_beat()) is not None and peeling.size >= ceiling:
+            return
+        while free.size < peeling.size and (free_cost := free.advance()) is not None:
+            yield Cost(free_cost)
+        excess = max(peeling.size - free.size, 0)
         yield Cost(cost * _SLOWDOWN_PER_SIZE**excess)
     yield from _found(work, peeling, "peeling")
 

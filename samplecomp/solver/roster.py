@@ -43,13 +43,14 @@ class Timing(NamedTuple):
 
 
 class Attack(NamedTuple):
-    """`small` and `tiny` replace the timing on problems with few samples. `needs` is a limit on the problem's size."""
+    """`wide`, `small` and `tiny` replace the timing by the number of samples. `needs` limits the problem's size."""
 
     name: str
     run: Callable[[Target], Steps]
     aim: Aim
     supports: Feature
     timing: Timing
+    wide: Timing | None = None
     small: Timing | None = None
     tiny: Timing | None = None
     needs: Callable[[Workspace], bool] = lambda work: True
@@ -60,6 +61,8 @@ class Attack(NamedTuple):
         return work.problem.features in self.supports and self.needs(work)
 
     def timing_for(self, work: Workspace) -> Timing:
+        if self.wide and work.diagram is None:
+            return self.wide
         if self.tiny and work.n_samples <= TINY_SAMPLES:
             return self.tiny
         return self.small if self.small and work.n_samples <= _SMALL_SAMPLES else self.timing
@@ -88,6 +91,7 @@ ATTACKS = (
         supports=CLASSICAL,
         needs=lambda work: not _counted(work),
         timing=Timing(share=8),
+        wide=Timing(share=3, ms=50),
         tiny=Timing(share=8, ms=_TINY_WAIT_MS),
         lowest_size_only=True,
     ),
@@ -115,6 +119,7 @@ ATTACKS = (
         aim="find",
         supports=_UNSTABLE,
         timing=Timing(share=1),
+        wide=Timing(share=0.7, ms=300),
         tiny=Timing(share=0.1, ms=_TINY_WAIT_MS),
     ),
     Attack(
@@ -123,7 +128,7 @@ ATTACKS = (
         aim="find",
         supports=_UNSTABLE,
         needs=lambda work: work.wide,
-        timing=Timing(share=3),
+        timing=Timing(share=2),
     ),
     Attack(
         "local search, concept by concept",
@@ -132,6 +137,14 @@ ATTACKS = (
         supports=_UNSTABLE,
         needs=lambda work: work.wide and work.problem.restricted,
         timing=Timing(share=3),
+    ),
+    Attack(
+        "local search, concept by concept, with any predictors",
+        concept_attack,
+        aim="find",
+        supports=_UNSTABLE & ~RESTRICTED,
+        needs=lambda work: work.wide,
+        timing=Timing(share=1, ms=300),
     ),
     Attack(
         "peeling in a random order",

@@ -1,7 +1,7 @@
 """The plan for one problem: bounds that are instant, then constructions, smaller classes and the roster's attacks."""
 
 from bisect import bisect_right
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from functools import partial
 from weakref import WeakValueDictionary
 
@@ -9,7 +9,7 @@ from samplecomp.backends.choice import Backend
 from samplecomp.core.kind import CLASSICAL, Feature
 from samplecomp.core.result import Result
 from samplecomp.schemes.constructions.starting import starting_schemes
-from samplecomp.solver.attack import Found, Steps, Target, with_finding
+from samplecomp.solver.attack import Ceiling, Found, Steps, Target, with_finding
 from samplecomp.solver.counting import counting_bound, density_bound
 from samplecomp.solver.direct import backend_attack
 from samplecomp.solver.matching import first_bounds, matching_attack
@@ -18,12 +18,14 @@ from samplecomp.solver.peeling import peeling_attack
 from samplecomp.solver.portfolio import Plan, Portfolio
 from samplecomp.solver.roster import ATTACKS, TINY_SAMPLES, Aim, Attack, Timing
 from samplecomp.solver.scheduler import Cost
-from samplecomp.solver.workspace import MOST_QUICK_SAMPLES, Workspace
+from samplecomp.solver.workspace import Workspace
 
 _FAVOUR = 20
 """How much sooner an attack joins, and how much more work it gets, when the user or a worker's aim favours it."""
 _SLOWDOWN_PER_SIZE = 4
-_ABOVE_LOWER_END = Timing(share=1, ms=20, easy_runs=1)
+_SLOWDOWN_WHEN_WIDE = 1.5
+"""The lower end of a wide class is seldom its least size, so the sizes above it are nearly as urgent."""
+_ABOVE_LOWER_END = Timing(share=1, ms=20, easy_runs=1, at_most_ms=100)
 # Where the local search usually wins at once, the constructions wait for it. Elsewhere they give a first scheme.
 _CONSTRUCTIONS_WAIT = Timing(share=1, ms=3, easy_runs=2)
 # On a wide class peeling is the best start, and a construction is slow to list.
@@ -48,30 +50,12 @@ def narrow(
         for evidence in first_bounds(work, result.lower or 0):
             yield (result := with_finding(result, evidence))
 
-    def upper() -> int | None:
-        return portfolio.result.upper
-
-    def worth_having(size: int) -> bool:
+    def to_beat() -> int | None:
         """A table is better than a closed form of its size that is not verified."""
         known = portfolio.result
-        return known.upper is None or size < known.upper + (not known.verified)
+        return None if known.upper is None else known.upper + (not known.verified)
 
-    kind = result.kind
-    quick = kind.labelled and not kind.stable and TINY_SAMPLES < work.n_samples < MOST_QUICK_SAMPLES
-    delay = _CONSTRUCTIONS_WAIT.delay(work) if quick and backend is None else 0
-    general = [Plan("constructions", partial(_constructions, work, upper), delay=delay)]
-    if backend is None and _peels(work):
-        timing = _PEELING_WHEN_WIDE if work.wide else _PEELING_WHEN_TINY if work.n_samples <= TINY_SAMPLES else _PEELING
-        if work.wide and kind.labelled and not work.problem.restricted and not work.problem.concepts.spec:
-            general[0] = general[0]._replace(delay=_AFTER_PEELING.delay(work))
-        general.append(
-            Plan("peeling", partial(peeling_attack, work, worth_having), None, timing.delay(work), timing.share)
-        )
-    if backend is None and whole and work.problem.features in CLASSICAL:
-        general += [
-            Plan("merged points", partial(merged_attack, work, narrow), delay=min(delay, 5_000) + 1, share=8),
-            Plan("factors", partial(product_attack, work, _narrow_part, upper), delay=4 * delay + 20_000, share=0.3),
-        ]
+    general = _general_plans(work, to_beat, whole) if backend is None else [_construction_plan(work, to_beat)]
     attacks = [attack for attack in (*ATTACKS, *[RESTRICTIONS] * whole) if attack.applies(work)]
     planner = _Planner(work, attacks, aim) if backend is None else partial(_backend_plans, work, backend)
     portfolio: Portfolio = Portfolio(result, general, planner, _largest_searched_size(work))
@@ -93,10 +77,32 @@ RESTRICTIONS = Attack(
 """It runs the whole portfolio on smaller classes, so it stands here and not in the roster."""
 
 
-def _peels(work: Workspace) -> bool:
-    """Whether the labelled peeling gives a scheme of the kind, at least if its labels fit into the bits."""
-    kind = work.problem.kind
-    return work.problem.features in CLASSICAL and bool(kind.labelled or kind.bits or kind.count_bits)
+def _general_plans(work: Workspace, to_beat: Ceiling, whole: bool) -> list[Plan]:
+    """The plans that are not tied to one size."""
+    problem, kind = work.problem, work.problem.kind
+    peels = problem.features in CLASSICAL and (kind.labelled or kind.bits or kind.count_bits)
+    quick = kind.labelled and not kind.stable and work.n_samples > TINY_SAMPLES and not work.wide
+    wait = _CONSTRUCTIONS_WAIT.delay(work) if quick else 0
+    peels_first = work.wide and kind.labelled and not problem.restricted
+    plans = [_construction_plan(work, to_beat, _AFTER_PEELING.delay(work) if peels_first else wait)]
+    if peels_first and problem.concepts.spec:  # A graphical model's closed form is as small as any peeling.
+        plans.append(Plan("closed forms", partial(_constructions, work, to_beat, listed=False)))
+    if peels:
+        timing = _PEELING_WHEN_WIDE if work.wide else _PEELING_WHEN_TINY if work.n_samples <= TINY_SAMPLES else _PEELING
+        plans.append(Plan("peeling", partial(peeling_attack, work, to_beat), None, timing.delay(work), timing.share))
+    if whole and problem.features in CLASSICAL:
+        factors = partial(product_attack, work, _narrow_part, to_beat)
+        # The merged class has the same least size, so little else is worth doing beside it.
+        merged = partial(merged_attack, work, narrow)
+        plans += [
+            Plan("merged points", merged, delay=min(wait, 5_000) + 1, share=100 if work.wide else 8),
+            Plan("factors", factors, delay=4 * wait + 20_000, share=0.3),
+        ]
+    return plans
+
+
+def _construction_plan(work: Workspace, to_beat: Ceiling, delay: float = 0) -> Plan:
+    return Plan("constructions", partial(_constructions, work, to_beat), delay=delay)
 
 
 def _largest_searched_size(work: Workspace) -> int:
@@ -104,12 +110,12 @@ def _largest_searched_size(work: Workspace) -> int:
     return bisect_right(sizes, _MOST_MESSAGES_FROM_ABOVE, key=work.most_messages) - 1
 
 
-def _constructions(work: Workspace, upper: Callable[[], int | None]) -> Steps:
+def _constructions(work: Workspace, to_beat: Ceiling, listed: bool = True) -> Steps:
     kind = work.problem.kind
     # The learners' trees of mistakes are peelings too, and the greedy one is the smallest.
     if kind.labelled and not kind.bits and not kind.count_bits and work.has_peeled:
         return
-    for name, scheme in starting_schemes(work.problem.concepts, work.problem.kind, upper):
+    for name, scheme in starting_schemes(work.problem.concepts, kind, to_beat, listed=listed):
         yield Found(scheme, name)
 
 
@@ -131,7 +137,7 @@ class _Planner:
         """Sizes above the lower end only narrow an interval, unless that end is refuted, so they are less urgent."""
         work = self._work
         target = self._targets.setdefault(size, Target(work, size))
-        slowdown = 1 if size == result.asked else _SLOWDOWN_PER_SIZE**rank
+        slowdown = 1 if size == result.asked else (_SLOWDOWN_WHEN_WIDE if work.wide else _SLOWDOWN_PER_SIZE) ** rank
         plans = []
         for attack in self._attacks:
             if rank and attack.lowest_size_only:

@@ -77,6 +77,7 @@ class Peeling:
         count = (int(np.bitwise_count(old.allowed[parents]).sum()) - self.size * len(parents)) // (self.size + 1)
         require_memory((count + len(old.status)) * (40 * old.allowed.shape[1] + 24 * self.size + 60), "peeling")
         microseconds_each = 0.3 + index.spaces.size / 20_000
+        self.size += 1
         yield 100 + count * microseconds_each / 2
         parts = []
         for some in slices(len(parents), _SETS_PER_SLICE // (n_examples + 1)):
@@ -94,7 +95,6 @@ class Peeling:
         new = np.arange(len(old.status), len(self._sets.status))
         keys = self._sets.facets[new, -1] * np.int64(n_examples) + self._sets.members[new, -1]
         self._keys, self._remaining = np.append(self._keys, keys), np.append(self._remaining, new)
-        self.size += 1
 
     def peel(self, last: Array | None = None, stages: int = 0, room: Array | None = None) -> Iterator[float]:
         """Peel until no set is free.

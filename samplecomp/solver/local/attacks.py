@@ -44,7 +44,7 @@ def run(search: LocalSearch, first_slice: int, budget: float = np.inf) -> Genera
 
 def local_attack(target: Target) -> Steps:
     """On all samples if they can be listed, and otherwise on a growing pool of them."""
-    if target.too_many_messages:
+    if not (yield from target.searchable()):
         return
     search, diagram = target.local_search, target.work.diagram
     if isinstance(search, PooledSearch):

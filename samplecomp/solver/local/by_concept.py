@@ -24,7 +24,7 @@ _WORDS_PER_CHUNK = 1 << 18
 
 def concept_attack(target: Target) -> Steps:
     examples = target.work.examples
-    if target.too_many_messages:
+    if not (yield from target.searchable()):
         return
     search = PooledSearch(examples, target.messages, target.work.seed)
     concepts = examples.as_sets(target.problem.maximal)[1]

@@ -25,7 +25,7 @@ _MOST_UNPRUNED = 300_000
 
 def range_attack(target: Target) -> Steps:
     work, peeling = target.work, target.work.free_peeling
-    if target.too_many_messages:
+    if not (yield from target.searchable()):
         return
     while (cost := peeling.advance()) is not None:
         yield Cost(cost)
