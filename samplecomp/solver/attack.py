@@ -1,6 +1,6 @@
 """What an attack is: a generator that works on one size, and reports what it spends and what it finds."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Generator, Iterator
 from functools import cached_property
 from typing import NamedTuple
 
@@ -12,9 +12,11 @@ from samplecomp.core.table import TableScheme
 from samplecomp.encodings.messages import Messages
 from samplecomp.solver.local.listed_search import ListedSearch
 from samplecomp.solver.local.pooled_search import PooledSearch
-from samplecomp.solver.local.search import LocalSearch
+from samplecomp.solver.local.search import MOST_MESSAGES, LocalSearch
 from samplecomp.solver.scheduler import Cost
 from samplecomp.solver.workspace import Workspace
+
+_MICROSECONDS_PER_MESSAGE = 0.3
 
 
 class Found(NamedTuple):
@@ -25,6 +27,9 @@ class Found(NamedTuple):
 Finding = Found | Evidence
 Steps = Iterator[Cost | Finding]
 """An attack yields a cost after each short slice of work. What it finds counts only once the checker accepts it."""
+
+Ceiling = Callable[[], int | None]
+"""Gives the size that a scheme must now be below to be of use, or None while any is."""
 
 
 class Target:
@@ -37,6 +42,15 @@ class Target:
     def messages(self) -> Messages:
         problem = self.problem
         return Messages(problem.maximal, problem.radix, problem.kind.labelled, problem.slots(self.size))
+
+    def searchable(self) -> Generator[Cost, None, bool]:
+        """Whether the messages are few enough for the local search. A wide class pays in advance for their list."""
+        estimate = self.work.most_messages(self.size)
+        if estimate > 8 * MOST_MESSAGES:
+            return False
+        if self.work.wide:
+            yield Cost(estimate * (_MICROSECONDS_PER_MESSAGE + self.problem.n_points / 100))
+        return len(self.messages) <= MOST_MESSAGES
 
     @cached_property
     def local_search(self) -> LocalSearch:
