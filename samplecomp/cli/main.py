@@ -5,6 +5,7 @@ import io
 import os
 import pkgutil
 import sys
+from contextlib import suppress
 
 from samplecomp.cli import commands
 from samplecomp.cli.app import app
@@ -61,7 +62,8 @@ def _dispatch(arguments: list[str]) -> int:
 def _fail(line: str, code: int) -> int:
     from samplecomp.report.console import plain
 
-    print(plain(line), file=sys.stderr)
+    with suppress(OSError):  # The terminal may have hung up.
+        print(plain(line), file=sys.stderr)
     return code
 
 

@@ -1,46 +1,68 @@
 """Saving the outcome of a search, so that a saved result never gets worse."""
 
-from contextlib import suppress
+import math
 from pathlib import Path
 
 from samplecomp.core.class_document import class_to_json
 from samplecomp.core.result import Result
 from samplecomp.core.schema import to_document
-from samplecomp.runtime.errors import InputError, VerificationError
+from samplecomp.runtime.errors import InputError, OutOfTime, TooLargeError, VerificationError
 from samplecomp.runtime.files import file_stamp, sparing_inputs, unused_name
+from samplecomp.runtime.limits import within
 from samplecomp.storage.document import from_document
 from samplecomp.storage.results import open_result, save, verify
 
 
-def save_improvement(result: Result, path: Path, replaceable: object) -> tuple[Result, Path]:
+def save_improvement(
+    result: Result, path: Path, replaceable: object, *, time_limit: float | None = None, keep_scheme: bool = False
+) -> tuple[Result, Path]:
     """Save `result` with any better end that `path` holds for the same question. Returns what was saved, and where.
 
-    Any other file is replaced only if its `file_stamp` is `replaceable`. Otherwise the result goes beside it.
+    Any other file is replaced only if its `file_stamp` is `replaceable`. Otherwise the result goes beside it. So it
+    does if one file cannot hold the best of both, or if the saved ends cannot be checked within the limits.
     """
     while (stamp := file_stamp(path)) is not None:
-        merged = _merged(result, path)
-        if file_stamp(path) != stamp:  # Another run saved while that one was being checked.
-            continue
-        if merged is None and stamp != replaceable:
-            path = unused_name(path, "other")
-        result = merged or result
-        break
+        try:
+            with within(time_limit):
+                merged = _merged(result, path, keep_scheme)
+            beside = merged is None and stamp != replaceable
+        except (_BothNeeded, TooLargeError, OutOfTime, MemoryError):
+            merged, beside = None, True
+        if file_stamp(path) == stamp:  # Else another run saved while that one was being checked.
+            result, path = merged or result, unused_name(path, "other") if beside else path
+            break
     save(result, path)
     return result, path
 
 
-def _merged(result: Result, path: Path) -> Result | None:
+class _BothNeeded(Exception):
+    """Merging would drop the scheme that was asked for, or a tighter end that is not certified."""
+
+
+def _merged(result: Result, path: Path, keep_scheme: bool) -> Result | None:
     """None unless the file holds a true result for the same class and kind."""
-    with suppress(InputError, VerificationError), sparing_inputs():
-        saved = open_result(path)
+    try:
+        with sparing_inputs():
+            saved = open_result(path)
         if _question(saved) != _question(result) or (saved.scheme is not None and saved.scheme.agnostic):
             return None
         best = result.no_worse_than(saved)
         if best.scheme is result.scheme and best.evidence is result.evidence:
             return best
         # Written out and read again, both ends belong to one class object.
-        return verify(from_document(to_document(best)))
-    return None
+        checked = verify(from_document(to_document(best)))
+    except TooLargeError:
+        raise
+    except (InputError, VerificationError):
+        return None
+    (lower, upper), (own_lower, own_upper) = _ends(best), _ends(result)
+    if lower < own_lower or upper > own_upper or (keep_scheme and best.scheme is not result.scheme):
+        raise _BothNeeded
+    return checked
+
+
+def _ends(result: Result) -> list[float]:
+    return [math.inf if end is None else end for end in (result.lower, result.upper)]
 
 
 def _question(result: Result) -> tuple[object, ...]:

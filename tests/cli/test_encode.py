@@ -1,10 +1,13 @@
+from dataclasses import replace
+
 import pytest
 from command_line import command
 from pysat.formula import CNF
 from pysat.solvers import Solver
 from small_cases import Case, cube
 
-from samplecomp import Kind, verify
+from samplecomp import Kind, construct, load, save, solve, verify
+from samplecomp.storage.improving import save_improvement
 
 QUESTION = ["cube:3", "--stable", "--size", 2]
 
@@ -30,6 +33,16 @@ def test_a_model_comes_back_as_a_verified_scheme(model, tmp_path, capsys):
     document = command(capsys, "decode", *QUESTION, model, "--json", "--out", tmp_path / "result.json").document
     assert Case(cube(3), Kind(stable=True)).oracle.fault(document["scheme"]["table"], 2) is None
     assert verify(tmp_path / "result.json").upper == 2
+
+
+def test_a_decoded_scheme_joins_a_saved_bound_and_spares_a_better_scheme(model, tmp_path, capsys):
+    path, best = tmp_path / "result.json", solve(load("cube:3"), Kind(stable=True))
+    save(replace(best, scheme=None), path)
+    assert command(capsys, "decode", *QUESTION, model, "--out", path).code == 0
+    assert (verify(path).lower, verify(path).upper) == (2, 2)
+    larger = construct(best.concepts, "halving")
+    assert save_improvement(larger, path, None, keep_scheme=True)[1].name == "other-1-result.json"
+    assert (verify(path).upper, verify(tmp_path / "other-1-result.json").upper) == (2, 3)
 
 
 @pytest.mark.parametrize("other", ["cube:3 --stable --size 1", "cube:3 --unlabelled --size 2", "warmuth --size 1"])

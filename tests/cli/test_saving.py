@@ -11,6 +11,7 @@ from command_line import command
 
 import samplecomp
 from samplecomp import InputError, Kind, Result, load, open_result, save, solve, verify
+from samplecomp.cli.saving import stop_gracefully_on_signals
 from samplecomp.schemes.constructions.catalogue import CONSTRUCTIONS
 from samplecomp.solver import solve as solving
 
@@ -66,6 +67,45 @@ def test_a_short_solve_does_not_undo_a_long_one(capsys, tmp_path, no_search):
     no_search()
     assert command(capsys, "solve", "cube:5", "--out", path).code == 0
     assert (verify(path).lower, verify(path).upper) == (2, 2)
+
+
+def test_a_tighter_end_without_a_certificate_goes_beside_a_certified_one(capsys, tmp_path):
+    path = tmp_path / "saved.json"
+    save(replace(solve(load("warmuth"), Kind(labelled=False), size=1), asked=None), path)
+    before = path.read_bytes()
+    document = command(
+        capsys, "solve", "warmuth", "--unlabelled", "--backend", "cpsat", "--out", path, "--json"
+    ).document
+    assert (document["lower"], document["upper"], document["certified"]) == (3, 3, False)
+    assert (path.read_bytes(), open_result(tmp_path / "other-1-saved.json").lower) == (before, 3)
+
+
+@pytest.mark.parametrize("obstacle", [samplecomp.TooLargeError, samplecomp.OutOfTime])
+def test_a_file_that_cannot_be_checked_here_stays(obstacle, capsys, tmp_path, no_search, monkeypatch):
+    def stopped(_):
+        raise obstacle
+
+    save(solve(load("cube:5")), path := tmp_path / "saved.json")
+    no_search()
+    monkeypatch.setattr("samplecomp.storage.improving.verify", stopped)
+    assert "other-1-saved.json" in command(capsys, "solve", "cube:5", "--out", path).err
+    assert open_result(path).status == "optimal"
+
+
+def test_a_burst_of_signals_interrupts_once(monkeypatch):
+    handlers = []
+    monkeypatch.setattr(signal, "getsignal", lambda _: None)
+    monkeypatch.setattr(signal, "signal", lambda _, handler: handlers.append(handler))
+    stop_gracefully_on_signals()
+    with pytest.raises(KeyboardInterrupt):
+        handlers[0]()
+    assert [handler() for handler in handlers] == [None] * 3
+
+
+def test_a_proof_that_cannot_be_exported_does_not_cost_the_verdict(capsys, tmp_path):
+    save(solve(load("warmuth"), Kind(labelled=False)), path := tmp_path / "saved.json")
+    outcome = command(capsys, "verify", path, "--export-proof", tmp_path / "absent" / "proof")
+    assert (outcome.code, "Both ends hold" in outcome.out, "cannot write" in outcome.err) == (2, True, True)
 
 
 def test_a_false_file_lends_nothing(capsys, tmp_path):

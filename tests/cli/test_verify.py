@@ -4,6 +4,9 @@ from pathlib import Path
 import pytest
 from command_line import command
 
+from samplecomp import load
+from samplecomp.checking import definitions
+
 SAVED = Path(__file__).parents[1] / "storage" / "format-1"
 
 
@@ -57,3 +60,10 @@ def test_export_proof(tmp_path, capsys):
     assert "\np cnf " in (tmp_path / "proof.cnf").read_text()
     assert (tmp_path / "proof.drat").read_text().endswith("0\n")
     assert command(capsys, "verify", SAVED / "counting.json", "--export-proof", tmp_path / "other").code == 2
+
+
+def test_the_time_limit_holds_while_votes_are_listed(monkeypatch):
+    checks = []
+    monkeypatch.setattr(definitions, "checkpoint", lambda: checks.append(1))
+    assert len(definitions.votes(load("cube:3"), 12)) == 8
+    assert len(checks) > 5

@@ -8,7 +8,7 @@ import typer
 from samplecomp.cli.app import app
 from samplecomp.cli.class_options import Source, with_class
 from samplecomp.cli.options import Json, Out, Table, TimeLimit, with_kind
-from samplecomp.cli.saving import shown_even_if_unsaved
+from samplecomp.cli.saving import Destination, shown_even_if_unsaved
 from samplecomp.runtime.files import mark_input, require_writable
 from samplecomp.runtime.limits import DEFAULT_TIME_LIMIT, within
 
@@ -67,15 +67,12 @@ def decode(
     from samplecomp.encodings import Encoding, read_model
     from samplecomp.report.console import print_json, showing_progress
     from samplecomp.report.result import print_result
-    from samplecomp.storage.results import save
 
     mark_input(model)
-    if out:
-        require_writable(out)
+    destination = Destination(out, time_limit)
     with within(time_limit), showing_progress():
         true_variables = read_model(model)
         scheme = Encoding(source(), kind, size).decode(true_variables)
     result = Result(scheme.concepts, kind, scheme, method="an outside solver", verified=True)
     with shown_even_if_unsaved(lambda: print_json(to_document(result)) if json else print_result(result, table=table)):
-        if out:
-            save(result, out)
+        result = destination.save(result, keep_scheme=True)

@@ -10,8 +10,8 @@ import typer
 from samplecomp.cli.app import app
 from samplecomp.cli.class_options import Source, with_class
 from samplecomp.cli.options import Explain, Json, Out, ResultFile, Seed, Table, TimeLimit, Workers, with_kind
-from samplecomp.cli.saving import shown_even_if_unsaved
-from samplecomp.runtime.files import file_stamp, require_writable, unused_name
+from samplecomp.cli.saving import Destination, shown_even_if_unsaved
+from samplecomp.runtime.files import unused_name
 from samplecomp.runtime.limits import DEFAULT_TIME_LIMIT, within
 
 if TYPE_CHECKING:
@@ -97,16 +97,14 @@ def _run(
     *,
     in_place: bool = False,
 ) -> None:
-    if out:
-        require_writable(out, in_place=in_place)
-    interrupted, obstacle, replaceable, path = False, None, out and file_stamp(out), out
+    destination = Destination(out, time_limit, in_place=in_place)
+    interrupted, obstacle = False, None
     with within(time_limit):
         from samplecomp.core.result import Interrupted, Unfinished
         from samplecomp.core.schema import to_document
         from samplecomp.report.console import plain, print_json, showing_progress
         from samplecomp.report.result import print_result
         from samplecomp.solver.fewer_samples import with_fewer_samples
-        from samplecomp.storage.improving import save_improvement
 
         try:
             with showing_progress():
@@ -124,15 +122,12 @@ def _run(
             print_result(result, table=table, explanation=explain)
 
     with shown_even_if_unsaved(show):
-        if out:
-            # Ctrl-C may be meant to rescue the earlier file.
-            path = unused_name(out, "interrupted") if interrupted and not in_place else out
-            result, path = save_improvement(result, path, replaceable)
+        if out and interrupted and not in_place:  # Ctrl-C may be meant to rescue the earlier file.
+            destination.path = unused_name(out, "interrupted")
+        result = destination.save(result)
     if obstacle:
         raise obstacle
     if interrupted:
-        saved = f", saved as {plain(path)}" if path else ""
+        saved = f", saved as {plain(destination.path)}" if out else ""
         print(f"interrupted: this is the best found so far{saved}", file=sys.stderr)
         raise typer.Exit(130)
-    if path != out:
-        print(f"{plain(out)} was changed during the run, so this result is saved as {plain(path)}", file=sys.stderr)

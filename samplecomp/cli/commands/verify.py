@@ -22,7 +22,8 @@ def verify(
     json: Json = False,
 ) -> None:
     """Recheck both ends of a saved result, without the search code."""
-    from samplecomp.report.console import console, print_json, showing_progress
+    from samplecomp.core.schema import claims
+    from samplecomp.report.console import print_json, print_lines, showing_progress
     from samplecomp.report.result import print_result
     from samplecomp.storage import results
 
@@ -33,14 +34,18 @@ def verify(
         if json:
             print_json({"valid": False, "fault": str(error)})
         raise
-    if export_proof:
-        from samplecomp.storage import proofs  # It needs the encodings, which the check itself must not load.
 
-        proofs.export_proof(checked, export_proof)
-    if json:
-        print_json(
-            {"valid": True} | {name: getattr(checked, name) for name in ("status", "lower", "upper", "certified")}
-        )
-        return
-    print_result(checked, table=table, explanation=explain)
-    console().print("Both ends hold." if checked.certified else "What can be checked holds; the rest is not certified.")
+    def show() -> None:
+        if json:
+            print_json({"valid": True} | claims(checked))
+            return
+        print_result(checked, table=table, explanation=explain)
+        print_lines("Both ends hold." if checked.certified else "What can be checked holds; the rest is not certified.")
+
+    try:
+        if export_proof:
+            from samplecomp.storage import proofs  # It needs the encodings, which the check itself must not load.
+
+            proofs.export_proof(checked, export_proof)
+    finally:  # The check may have taken hours.
+        show()
