@@ -2,6 +2,7 @@
 
 import random
 
+import openpyxl
 import pytest
 from messy_tables import ADDITIONS, CONTAINERS, FAMILIES, add, clean_table, stored
 
@@ -103,3 +104,21 @@ def test_only_the_writers_own_bytes_are_taken_as_they_stand(file):
     for text in [TOTALS.replace("\n", "\r\n"), "\ufeff" + TOTALS, TOTALS.rstrip()]:
         with pytest.raises(InputError, match="--ignore Total"):
             load(file(text))
+
+
+def test_a_formula_without_a_saved_value_is_no_empty_cell(tmp_path):
+    book = openpyxl.Workbook()
+    for row in [[0, 1, "=A1*B1"], [1, 1, "=A2*B2"]]:
+        book.active.append(row)
+    book.save(tmp_path / "class.xlsx")
+    with pytest.raises(InputError, match="row 1: a formula has no saved value"):
+        load(tmp_path / "class.xlsx", missing="*")
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [("010\n101\n010\n", "no edge list"), ("3 2\n2\n1 3\n2\n", "METIS"), ("4\n0 1\n1 2\n", "--header")],
+)
+def test_other_ways_to_write_a_graph_are_no_edge_list(file, text, cause):
+    with pytest.raises(InputError, match=cause):
+        load(f"neighbourhoods:{file(text, 'graph.txt')}")

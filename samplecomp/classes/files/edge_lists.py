@@ -46,7 +46,8 @@ def from_edges(cells: Cells, reading: Reading, *, directed: bool = False) -> Any
         stray = next(cell for cell in written if cell not in numbers)
         raise InputError(f"{cells.place_of(stray)}: the vertices are whole numbers, except for {stray!r:.60}")
     edges = [[str(numbers.get(cell, cell)) for cell in row] for row in cells.rows]
-    if not numbers and all(len(ends) == 1 for ends in edges):
+    is_matrix = len(edges) > 1 and all(len(cell) == len(edges) and not cell.strip("01") for cell in written)
+    if (is_matrix or not numbers) and all(len(ends) == 1 for ends in edges):
         raise InputError(f"{cells.name} has no line with two vertices, so it is no edge list")
     graph = networkx.DiGraph() if directed else networkx.Graph()
     graph.add_nodes_from(in_order({vertex for ends in edges for vertex in ends}))
@@ -110,10 +111,13 @@ def _has_header(cells: Cells, stated: bool | None) -> bool:
         return stated
     first = [cell for cell in cells.rows[0] if cell]
     others = {cell for row in cells.rows[1:] for cell in row[:2] if cell}
+    n_lines, n_cells = len(cells.rows) - 1, sum(map(len, cells.rows[1:]))
+    if first == [str(n_lines), f"{n_cells / 2:g}"] and n_cells != 2 * n_lines:
+        raise InputError(f"{cells.name} looks like METIS, which is not read; for an edge list, pass --no-header")
     if others and all(map(is_word, first)) and others.isdisjoint(first):
         if not any(map(is_word, others)) or len(first) > 2 or _ENDS.issuperset(map(_title, first)):
             return True
-    elif not _are_counts(first, others, len(cells.rows) - 1):
+    elif not _are_counts(first, others, n_lines):
         return False
     raise InputError(f"{cells.place(0)} could be a header or an edge; pass --header or --no-header")
 
@@ -123,5 +127,5 @@ def _are_counts(first: list[str], vertices: set[str], n_edges: int) -> bool:
     if not vertices or not all(re.fullmatch("[0-9]{1,9}", cell) for cell in first):
         return False
     if len(first) == 1:
-        return int(first[0]) == len(vertices) and first[0] not in vertices
+        return int(first[0]) >= len(vertices) and first[0] not in vertices
     return int(first[0]) >= len(vertices) and int(first[-1]) == n_edges

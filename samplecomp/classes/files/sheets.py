@@ -39,12 +39,19 @@ def _filled_sheets(content: bytes, path: str) -> dict[str, dict[int, list[str]]]
         raise TooLargeError(f"{path} is too large: it unpacks to over {_MOST_UNPACKED_BYTES >> 20} MB")
     sheets: dict[str, dict[int, list[str]]] = {}
     count = 0
-    for sheet in openpyxl.load_workbook(io.BytesIO(content), read_only=True, data_only=True).worksheets:
+    books = (openpyxl.load_workbook(io.BytesIO(content), read_only=True, data_only=only) for only in (True, False))
+    for sheet, as_typed in zip(*(book.worksheets for book in books), strict=True):
+        if sheet.sheet_state != "visible":
+            continue
         sheet.reset_dimensions()  # Some programs state a wrong size, which would cut the table short.
-        for number, values in enumerate(sheet.values if sheet.sheet_state == "visible" else (), 1):
+        as_typed.reset_dimensions()
+        for number, (cells, typed) in enumerate(zip(sheet.rows, as_typed.values, strict=True), 1):
             checkpoint()
-            count += len(values)
+            count += len(cells)
             require_few_cells(path, number, count)
-            if any(row := ["" if value is None else str(value).strip() for value in values]):
+            # A formula whose value is the empty text has the type "str".
+            if any(text and c.value is None and c.data_type != "str" for c, text in zip(cells, typed, strict=True)):
+                raise InputError(f"{path}, row {number}: a formula has no saved value; save the file in a spreadsheet")
+            if any(row := ["" if cell.value is None else str(cell.value).strip() for cell in cells]):
                 sheets.setdefault(sheet.title, {})[number] = row
     return sheets
