@@ -1,55 +1,33 @@
 """Peeling as attacks: the greedy one with labels, and random orders where the messages have none."""
 
-from itertools import count
-
+from samplecomp.core.table import TableScheme
 from samplecomp.schemes.convert import as_kind
-from samplecomp.schemes.peeling.peeling import Peeling
+from samplecomp.schemes.peeling.construction import peel_in_random_orders
 from samplecomp.schemes.triggered import plainest
 from samplecomp.solver.attack import Ceiling, Found, Steps, Target
 from samplecomp.solver.scheduler import Cost
 from samplecomp.solver.workspace import Workspace
 
-_SLOWDOWN_PER_SIZE = 10
-"""A proper peeling can be far larger than a free one. Each size by which it passes that one gets less of the work."""
+_USUAL_EXCESS = 1
+_SLOWDOWN_PER_SIZE = 8
+"""A proper peeling can be far larger than the least size, so it gets less work the more it passes the lower end."""
 
 
-def peeling_attack(work: Workspace, to_beat: Ceiling) -> Steps:
+def peeling_attack(work: Workspace, to_beat: Ceiling, lower: int = 0) -> Steps:
     """Peel size by size, for as long as a scheme of that size would be of use."""
-    peeling, free = work.peeling, work.free_peeling
+    peeling = work.peeling
     while (cost := peeling.advance()) is not None:
         if (ceiling := to_beat()) is not None and peeling.size >= ceiling:
             return
-        while free.size < peeling.size and (free_cost := free.advance()) is not None:
-            yield Cost(free_cost)
-        excess = max(peeling.size - free.size, 0)
+        excess = max(peeling.size - lower - _USUAL_EXCESS, 0) if work.problem.restricted else 0
         yield Cost(cost * _SLOWDOWN_PER_SIZE**excess)
-    yield from _found(work, peeling, "peeling")
+    if peeling.complete and (scheme := as_kind(peeling.scheme(), work.problem.kind)) is not None:
+        yield Found(plainest(scheme), "peeling")
 
 
 def unlabelled_peeling_attack(target: Target) -> Steps:
-    """The sets on the same points compete for their messages, so the order matters. Try one after another.
-
-    Most orders sweep the class from the side that is farthest from a random concept.
-    """
-    work, problem, rng = target.work, target.problem, target.work.rng("peeling")
-    # Without labels it is no easier, so the labelled peeling goes first.
-    while work.peeling.size <= target.size and (cost := work.peeling.advance()) is not None:
-        yield Cost(cost)
-    if not work.peeling.complete or work.peeling.size > target.size:
-        return
-    unpeeled = Peeling(work.examples)
-    while unpeeled.size < min(target.size, problem.n_points) and not unpeeled.exhausted:
-        yield from map(Cost, unpeeled.grow())
-    for attempt in count():
-        peeling = unpeeled.copy()
-        last = problem.maximal[rng.randrange(len(problem.maximal))]
-        stages = problem.n_points if attempt % 3 != 2 else rng.randrange(problem.n_points + 1)
-        yield from map(Cost, peeling.peel(last, stages, room=problem.slots(target.size)))
-        if peeling.complete:
-            yield from _found(work, peeling, "peeling in a random order")
-            return
-
-
-def _found(work: Workspace, peeling: Peeling, method: str) -> Steps:
-    if peeling.complete and (scheme := as_kind(peeling.scheme(), work.problem.kind)) is not None:
-        yield Found(plainest(scheme), method)
+    """Without labels it is no easier, so the labelled peeling goes first."""
+    work = target.work
+    if (yield from work.peel_up_to(target.size)):
+        for step in peel_in_random_orders(work.examples, target.size, work.rng("peeling")):
+            yield Found(step, "peeling in a random order") if isinstance(step, TableScheme) else Cost(step)

@@ -31,12 +31,13 @@ def interval_so_far(result: Result) -> str:
 
 
 class Portfolio:
-    def __init__(self, result: Result, general: list[Plan], planner: Planner, largest_size: int) -> None:
+    def __init__(self, result: Result, general: list[Plan], planner: Planner, largest_size: int = 0) -> None:
         """Sizes above `largest_size` have too many messages to search, so they wait until the lower end is near."""
         self.result, self._planner, self._largest_size = result, planner, largest_size
         self.refusal: TooLargeError | None = None
         self._scheduler: Scheduler[Plan] = Scheduler()
         self._started: dict[tuple[str, int | None], Steps] = {}
+        self._charged: dict[tuple[str, int | None], Cost] = {}
         self._ranks: dict[int, int] = {}
         for plan in general:
             self._scheduler.join(plan, plan.delay, plan.share)
@@ -51,12 +52,15 @@ class Portfolio:
             if not self._scheduler:
                 return
             checkpoint()
-            cost = self._take_turn(self._scheduler.current)
+            plan = self._scheduler.current
+            cost = self._take_turn(plan)
             if cost is None:
                 self._scheduler.retire_current()
             else:
                 self._scheduler.charge(cost)
-                yield cost if self.result is planned_for else self.result
+                # A cost paid in advance may never be spent, so it is passed on only when its attack runs again.
+                spent, self._charged[plan.name, plan.size] = self._charged.get((plan.name, plan.size), Cost(0)), cost
+                yield spent if self.result is planned_for else self.result
 
     def _take_turn(self, plan: Plan) -> Cost | None:
         """What one slice of the attack cost, or None if the attack is over."""

@@ -126,7 +126,7 @@ ATTACKS = (
         "local search on ranges",
         range_attack,
         aim="find",
-        supports=_UNSTABLE,
+        supports=_UNSTABLE & ~RESTRICTED,
         needs=lambda work: work.wide,
         timing=Timing(share=2),
     ),

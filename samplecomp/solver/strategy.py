@@ -29,8 +29,8 @@ _ABOVE_LOWER_END = Timing(share=1, ms=20, easy_runs=1, at_most_ms=100)
 # Where the local search usually wins at once, the constructions wait for it. Elsewhere they give a first scheme.
 _CONSTRUCTIONS_WAIT = Timing(share=1, ms=3, easy_runs=2)
 # On a wide class peeling is the best start, and a construction is slow to list.
-_PEELING_WHEN_WIDE = Timing(share=8)
-_AFTER_PEELING = Timing(share=1, ms=1_000)
+_PEELING_WHEN_WIDE = Timing(share=20)
+_AFTER_PEELING = Timing(share=1, ms=400)
 _PEELING = Timing(share=0.3, ms=20, easy_runs=4)
 _PEELING_WHEN_TINY = Timing(share=0.3, ms=150)
 _MOST_MESSAGES_FROM_ABOVE = 2_000_000
@@ -55,7 +55,7 @@ def narrow(
         known = portfolio.result
         return None if known.upper is None else known.upper + (not known.verified)
 
-    general = _general_plans(work, to_beat, whole) if backend is None else [_construction_plan(work, to_beat)]
+    general = _general_plans(work, result, to_beat, whole) if backend is None else [_construction_plan(work, to_beat)]
     attacks = [attack for attack in (*ATTACKS, *[RESTRICTIONS] * whole) if attack.applies(work)]
     planner = _Planner(work, attacks, aim) if backend is None else partial(_backend_plans, work, backend)
     portfolio: Portfolio = Portfolio(result, general, planner, _largest_searched_size(work))
@@ -77,7 +77,7 @@ RESTRICTIONS = Attack(
 """It runs the whole portfolio on smaller classes, so it stands here and not in the roster."""
 
 
-def _general_plans(work: Workspace, to_beat: Ceiling, whole: bool) -> list[Plan]:
+def _general_plans(work: Workspace, result: Result, to_beat: Ceiling, whole: bool) -> list[Plan]:
     """The plans that are not tied to one size."""
     problem, kind = work.problem, work.problem.kind
     peels = problem.features in CLASSICAL and (kind.labelled or kind.bits or kind.count_bits)
@@ -89,7 +89,8 @@ def _general_plans(work: Workspace, to_beat: Ceiling, whole: bool) -> list[Plan]
         plans.append(Plan("closed forms", partial(_constructions, work, to_beat, listed=False)))
     if peels:
         timing = _PEELING_WHEN_WIDE if work.wide else _PEELING_WHEN_TINY if work.n_samples <= TINY_SAMPLES else _PEELING
-        plans.append(Plan("peeling", partial(peeling_attack, work, to_beat), None, timing.delay(work), timing.share))
+        peel = partial(peeling_attack, work, to_beat, result.lower or 0)
+        plans.append(Plan("peeling", peel, None, timing.delay(work), timing.share))
     if whole and problem.features in CLASSICAL:
         factors = partial(product_attack, work, _narrow_part, to_beat)
         # The merged class has the same least size, so little else is worth doing beside it.

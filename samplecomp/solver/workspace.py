@@ -2,6 +2,7 @@
 
 import math
 import random
+from collections.abc import Generator
 from functools import cached_property
 
 import numpy as np
@@ -14,6 +15,7 @@ from samplecomp.runtime.bits import Array
 from samplecomp.schemes.peeling.examples import Examples
 from samplecomp.schemes.peeling.peeling import Peeling
 from samplecomp.solver.group import Group
+from samplecomp.solver.scheduler import Cost
 from samplecomp.solver.symmetry import automorphisms
 
 MOST_LISTED_SAMPLES = 50_000_000
@@ -54,10 +56,12 @@ class Workspace:
         """The labelled peeling with the predictors of the kind. Whichever attack needs it advances it."""
         return Peeling(self.examples)
 
-    @cached_property
-    def free_peeling(self) -> Peeling:
-        """The same with any predictor, which is smaller and so cuts the samples into fewer ranges."""
-        return Peeling(self.examples, any_predictor=True) if self.problem.restricted else self.peeling
+    def peel_up_to(self, size: int) -> Generator[Cost, None, bool]:
+        """Advance the peeling, and return whether it is complete at this size or below."""
+        peeling = self.peeling
+        while peeling.size <= size and (cost := peeling.advance()) is not None:
+            yield Cost(cost)
+        return peeling.complete and peeling.size <= size
 
     @property
     def has_peeled(self) -> bool:

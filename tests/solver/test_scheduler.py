@@ -2,6 +2,7 @@
 
 from collections import Counter
 from itertools import islice, repeat
+from types import SimpleNamespace
 
 import pytest
 
@@ -52,13 +53,27 @@ def test_decided_sizes_are_dropped_and_open_ones_go_on_where_they_were():
             yield done.evidence
         yield from repeat(Cost(10))
 
-    def planner(result, size):
+    def planner(result, size, rank):
         return [Plan("made up", lambda: attack(size), size)]
 
     portfolio = Portfolio(Result(cube, done.kind), [], planner)
     list(islice(portfolio.run(), 50))
     assert portfolio.result.lower == 5
     assert begun == {0: 1, 1: 1, 2: 1, 5: 1}
+
+
+def test_the_search_also_works_down_from_the_upper_end():
+    singletons = load("singletons:9")
+    kind = Kind(proper=True, stable=True)
+    planned = {}
+
+    def planner(result, size, rank):
+        planned[size] = rank
+        return []
+
+    loose = SimpleNamespace(size=8)
+    list(Portfolio(Result(singletons, kind, loose), [], planner, largest_size=6).run())
+    assert planned == {0: 0, 1: 1, 2: 2, 6: 1}
 
 
 def test_a_refusal_retires_one_attack_and_a_false_finding_stops_the_run():

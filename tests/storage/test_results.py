@@ -143,7 +143,7 @@ def test_damaged_bytes_give_clean_errors(suffix, tmp_path):
 
 @pytest.mark.parametrize(
     ("text", "words"),
-    [("[]", "not a samplecomp result"), ('{"format": 2, "status": ""}', "format 2"), ("[" * 10**5, "result.json")],
+    [("[]", "not a samplecomp result"), ('{"format": 99, "status": ""}', "format 99"), ("[" * 10**5, "result.json")],
     ids=["a list", "a later format", "deep nesting"],
 )
 def test_other_files_are_named_as_such(text, words, tmp_path):

@@ -10,6 +10,7 @@ from samplecomp.solver import roster
 from samplecomp.solver.attack import Found, Target
 from samplecomp.solver.counting import counting_bound, density_bound
 from samplecomp.solver.parts import merged_attack, product_attack
+from samplecomp.solver.peeling import peeling_attack
 from samplecomp.solver.scheduler import Cost
 from samplecomp.solver.strategy import RESTRICTIONS, narrow
 from samplecomp.solver.unserved import find_unserved
@@ -30,10 +31,11 @@ ATTACKS = {
     for attack in (_instant("counting", counting_bound), _instant("density", density_bound), *roster.ATTACKS)
 }
 
-# These work through smaller classes, and may yield findings about any size.
+# These are not tied to one size.
 PART_ATTACKS = {
     "merged points": lambda target: merged_attack(target.work, _narrow_part),
     "factors": lambda target: product_attack(target.work, _narrow_part, lambda: None),
+    "peeling": lambda target: peeling_attack(target.work, lambda: None),
     "restrictions": lambda target: RESTRICTIONS.run(target) if RESTRICTIONS.applies(target.work) else (),
 }
 

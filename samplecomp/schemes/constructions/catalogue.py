@@ -26,11 +26,13 @@ from samplecomp.schemes.constructions.recast import recast
 from samplecomp.schemes.constructions.registry import Construction
 from samplecomp.schemes.constructions.row_number import RowNumber
 from samplecomp.schemes.constructions.twin import twin_scheme
+from samplecomp.schemes.peeling.construction import peeling
 
 _NOT_ROBUST = Feature.MULTICLASS | Feature.PARTIAL
 _ANY = _NOT_ROBUST | Feature.ROBUST
 
 _OF_TABLES = (
+    Construction("peeling", "Peels kept sets that one predictor serves. Stable, usually of size VC.", peeling, _ANY),
     Construction(
         "halving", "One pass that keeps the plurality's mistakes. Stable, size log2 |C|.", one_pass_halving, _NOT_ROBUST
     ),
@@ -83,7 +85,7 @@ def _taking_a_kind(construction: Construction) -> Construction:
             raise InputError(f"the construction {construction.name}: {error}") from None
         if not isinstance(wanted, Kind | None):
             raise InputError(f"the construction {construction.name}: kind must be a Kind, not {kind!r:.60}")
-        for flag in ("labelled", "count_bits"):
+        for flag in ("labelled", "count_bits", "proper"):
             if not isinstance(parameters.get(flag), bool | None):
                 raise InputError(f"the construction {construction.name}: {flag} must be True or False")
         Question(concepts).require_within(construction.supports, f"the construction {construction.name}")

@@ -9,7 +9,9 @@ which a peeling exists. A scheme of that size or less, of any sort, then need on
 """
 
 import copy
+import math
 from collections.abc import Iterator
+from itertools import repeat
 
 import numpy as np
 
@@ -26,6 +28,7 @@ from samplecomp.schemes.peeling.kernels import GONE, UNTESTED, Rules, Sets, swee
 from samplecomp.schemes.peeling.pruning import needed_sets
 
 _SETS_PER_SLICE = 200_000
+_MOST_MICROSECONDS_AT_ONCE = 100_000
 _NOTHING = np.zeros(0, np.int64)
 
 
@@ -35,7 +38,7 @@ class Peeling:
     `grow` and `peel` work in slices, and yield about the microseconds that the next slice will take.
     """
 
-    def __init__(self, examples: Examples, any_predictor: bool = False) -> None:
+    def __init__(self, examples: Examples) -> None:
         self.examples, self.size = examples, 0
         nothing = np.zeros((1, 0), np.int32)
         self._sets = self._new_sets(nothing, nothing)
@@ -44,7 +47,7 @@ class Peeling:
         self._remaining = np.zeros(1, np.int64)
         self._peeled: list[tuple[Array, Array]] = []
         self._steps: Iterator[float] | None = None
-        self._restricted = examples.problem.restricted and not any_predictor
+        self._restricted = examples.problem.restricted
 
     def _new_sets(self, members: Array, facets: Array) -> Sets:
         around = extensions(self.examples.index, members)
@@ -76,9 +79,12 @@ class Peeling:
         # Each new set is counted once for each of its facets, and each parent's own examples are allowed too.
         count = (int(np.bitwise_count(old.allowed[parents]).sum()) - self.size * len(parents)) // (self.size + 1)
         require_memory((count + len(old.status)) * (40 * old.allowed.shape[1] + 24 * self.size + 60), "peeling")
-        microseconds_each = 0.3 + index.spaces.size / 20_000
+        microseconds_each = 0.6 + 0.1 * self.size + index.spaces.size / 40_000
         self.size += 1
-        yield 100 + count * microseconds_each / 2
+        # Half is paid in advance, so that a huge level waits. It is paid in parts, as several attacks may share this.
+        advance = 100 + count * microseconds_each / 2
+        n_parts = math.ceil(advance / _MOST_MICROSECONDS_AT_ONCE)
+        yield from repeat(advance / n_parts, n_parts)
         parts = []
         for some in slices(len(parents), _SETS_PER_SLICE // (n_examples + 1)):
             last = old.members[parents[some]].max(axis=1, initial=-1)

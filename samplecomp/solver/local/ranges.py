@@ -19,17 +19,15 @@ from samplecomp.solver.scheduler import Cost
 _WORK_PER_PAIR = 30
 """The search gets this many steps for each pair of a range and a message, before the heaviest ranges are split."""
 _SPLIT_SHARE = 0.02
+_MOST_GAIN = 3
+"""Ranges are not tried at sizes farther than this below the peeling's."""
 _MOST_UNPRUNED = 300_000
 """The sets that a peeling does not need still cut the samples finer, which helps until they are too many."""
 
 
 def range_attack(target: Target) -> Steps:
-    work, peeling = target.work, target.work.free_peeling
-    if not (yield from target.searchable()):
-        return
-    while (cost := peeling.advance()) is not None:
-        yield Cost(cost)
-    if not peeling.complete:
+    work, peeling = target.work, target.work.peeling
+    if not (yield from work.peel_up_to(target.size + _MOST_GAIN)) or not (yield from target.searchable()):
         return
     search = PooledSearch(work.examples, target.messages, work.seed)
     rng = np.random.default_rng(work.rng("ranges").getrandbits(64))
