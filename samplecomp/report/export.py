@@ -4,10 +4,8 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from samplecomp.checking.results import verify_result
-from samplecomp.checking.schemes import verify_scheme
 from samplecomp.core.result import Result
 from samplecomp.core.scheme import Scheme
-from samplecomp.core.table import TableScheme
 from samplecomp.reductions.comparison import Comparison
 from samplecomp.report.comparison import comparison_table
 from samplecomp.report.listings import results_table, scheme_table
@@ -36,12 +34,10 @@ def export(
 ) -> str:
     """The text of a table, which is also written to `path` if that is given. Results get one row each.
 
-    A result or a table can be put together by hand, so each is checked first, unless `verify` is false.
+    A result can be put together by hand, so each is checked first, unless `verify` is false.
     """
     chosen = table_format(path, format)
     if isinstance(subject, Scheme):
-        if verify and isinstance(subject, TableScheme):
-            verify_scheme(subject)
         table = scheme_table(subject)
     elif isinstance(subject, Comparison):
         table = comparison_table(subject)

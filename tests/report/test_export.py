@@ -9,7 +9,7 @@ from markdown_it import MarkdownIt
 from shown import NAMES, ODD, ODD_SCHEME, long_scheme, read_html
 
 import samplecomp
-from samplecomp import ConceptClass, InputError, Kind, Result, VerificationError, load, plot_scheme, solve
+from samplecomp import ConceptClass, InputError, Kind, Result, load
 from samplecomp.core.evidence import Unchecked
 from samplecomp.report.export import export
 
@@ -84,10 +84,3 @@ def test_the_latex_compiles_and_fits_the_page(tmp_path):
     command = ["pdflatex", "-interaction=nonstopmode", "-halt-on-error", "-no-shell-escape", "paper.tex"]
     done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, errors="replace", timeout=120)
     assert done.returncode == 0 and "Overfull" not in done.stdout, done.stdout[-2000:]
-
-
-@pytest.mark.parametrize("show", [export, plot_scheme])
-def test_a_broken_table_is_not_shown_as_a_scheme(show):
-    scheme = solve(load("cube:2")).scheme
-    with pytest.raises(VerificationError):
-        show(replace(scheme, predicts=0 * scheme.predicts))

@@ -87,7 +87,7 @@ def _has_corner(rows: list[list[str]]) -> bool:
         return first[0] not in left and len(set(left)) == len(left)
     inner = {cell for row in rows[1:] for cell in row[1:]}
     titles, different = first[1:], len(set(left)) == len(left)
-    if len(set(first)) < len(first) or not inner.isdisjoint(filter(is_word, left)):
+    if len(set(first)) < len(first) or not inner.isdisjoint(cell for cell in left if is_word(cell)):
         return False
     if all(map(is_word, titles)) and inner.isdisjoint(titles):
         return (different or set(left).isdisjoint(titles)) and not {cell.lower() for cell in titles} <= YES_OR_NO

@@ -6,7 +6,6 @@ import numpy as np
 from matplotlib.figure import Figure
 
 from samplecomp.checking.results import verify_result
-from samplecomp.checking.schemes import verify_scheme
 from samplecomp.classes.load import load
 from samplecomp.core.concept_class import ConceptClass
 from samplecomp.core.result import Result
@@ -46,12 +45,10 @@ def plot_scheme(
 ) -> Figure:
     """Each message and the predictor that it decodes to. `beside_class` puts the class to its left.
 
-    As with `export`, a result or a table is checked first, unless `verify` is false.
+    As with `export`, a result is checked first, unless `verify` is false.
     """
     if verify and isinstance(scheme, Result):
         scheme = verify_result(scheme)
-    elif verify and isinstance(scheme, TableScheme):
-        verify_scheme(scheme)
     table, sheet = table_of(scheme), Sheet()
     concepts, order = table.concepts, reading_order(table)
     palette = Palette(table.values, real=table.kind.epsilon is not None)
