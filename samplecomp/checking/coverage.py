@@ -11,7 +11,9 @@ import numpy as np
 from samplecomp.checking.definitions import Example
 from samplecomp.checking.kernels.boxes import BitTable
 from samplecomp.checking.kernels.splitting import uncovered_subset
+from samplecomp.core.example_index import ExampleIndex
 from samplecomp.runtime.bits import Array
+from samplecomp.runtime.bitsets import unpack_words
 from samplecomp.runtime.errors import VerificationError
 from samplecomp.runtime.limits import checkpoint
 
@@ -42,6 +44,8 @@ def unserved_sample(offered: Array, spans: Spans) -> list[Example] | None:
     cells = (n_labels + 1) ** n_points
     if n_labels <= _MOST_MASKED_LABELS and cells <= min(_MOST_CELLS, len(offered) << (n_points + 8)):
         return _among_all_concepts(offered, spans, n_labels)
+    if spans.owners is not None and n_points > _MOST_MARKED_POINTS:
+        _require_disjoint(spans, spans.owners)
     for number, concept in enumerate(offered):
         checkpoint()
         if (points := _within_concept(concept, spans, offered[:number])) is not None:
@@ -72,8 +76,6 @@ def _within_concept(concept: Array, spans: Spans, earlier: Array) -> list[int] |
     keeps, allows = spans.keeps[agreeing[usable]][:, points], allows[usable][:, points]
     owners = None if spans.owners is None else spans.owners[agreeing[usable]]
     if len(points) > _MOST_MARKED_POINTS:
-        if owners is not None:
-            _require_disjoint(keeps, allows, owners)
         # The samples of the earlier concepts are known to be served, so each of those concepts counts as a span too.
         shared = earlier[:, points] == concept[points]
         subset = uncovered_subset(np.vstack([np.zeros_like(shared), keeps]), np.vstack([shared, allows]))
@@ -93,13 +95,21 @@ def _marked(boxes: Array, radix: int, owners: Array | None) -> BitTable:
     return table
 
 
-def _require_disjoint(keeps: Array, allows: Array, owners: Array) -> None:
-    """Two spans share a subset exactly when both allow all the points that either keeps."""
-    for i in range(len(keeps)):
+def _require_disjoint(spans: Spans, owners: Array) -> None:
+    """Two spans share a sample exactly when each allows the examples that the other keeps.
+
+    A span with an owner lies below one sample, which is its `values`.
+    """
+    below = ExampleIndex(spans.values, spans.accepts.shape[1] - 1)
+    kept_points = np.argsort(~spans.keeps, axis=1, kind="stable")[:, : spans.keeps.sum(axis=1).max()]
+    is_kept = np.take_along_axis(spans.keeps, kept_points, axis=1)
+    kept_labels = np.take_along_axis(spans.values, kept_points, axis=1)
+    for i, sample in enumerate(spans.values):
         checkpoint()
-        kept_by_either, allowed_by_both = keeps[:i] | keeps[i], allows[:i] & allows[i]
-        shared = (allowed_by_both | ~kept_by_either).all(axis=1)
-        if (shared & (owners[:i] != owners[i])).any():
+        own = below.number[kept_points[i], kept_labels[i]][is_kept[i]]
+        allowing = np.flatnonzero(unpack_words(np.bitwise_and.reduce(below.spaces[own]), i))
+        allowed = ((sample[kept_points[allowing]] == kept_labels[allowing]) | ~is_kept[allowing]).all(axis=1)
+        if (owners[allowing[allowed]] != owners[i]).any():
             raise _overlap(owners[i])
 
 

@@ -28,8 +28,8 @@ Finding = Found | Evidence
 Steps = Iterator[Cost | Finding]
 """An attack yields a cost after each short slice of work. What it finds counts only once the checker accepts it."""
 
-Ceiling = Callable[[], int | None]
-"""Gives the size that a scheme must now be below to be of use, or None while any is."""
+Known = Callable[[], Result]
+"""Gives the best result so far."""
 
 
 class Target:
@@ -60,12 +60,15 @@ class Target:
         return PooledSearch(self.work.examples, self.messages, self.work.seed)
 
 
+def to_beat(result: Result) -> int | None:
+    """The size that a table must be below to be of use. It may replace an unverified scheme of its own size."""
+    return None if result.upper is None else result.upper + (not result.verified)
+
+
 def with_finding(result: Result, finding: Finding) -> Result:
     """`result` after checking and taking in `finding`, or as it is if that is no better."""
     if isinstance(finding, Found):
-        # A table also takes the place of an unverified closed form of the same size.
-        replaces_theorem = isinstance(finding.scheme, TableScheme) and not result.verified
-        smaller = result.upper is None or finding.scheme.size < result.upper + replaces_theorem
-        return with_scheme(result, *finding) if smaller else result
+        ceiling = to_beat(result) if isinstance(finding.scheme, TableScheme) else result.upper
+        return with_scheme(result, *finding) if ceiling is None or finding.scheme.size < ceiling else result
     higher = result.lower is not None and finding.refutes >= result.lower
     return with_evidence(result, finding) if higher else result

@@ -15,7 +15,7 @@ from samplecomp.encodings.problem import Problem
 from samplecomp.runtime.bitsets import members
 from samplecomp.schemes.constructions.merging import lift_scheme, merge_equivalent_points
 from samplecomp.schemes.constructions.product import independent_parts, product_scheme
-from samplecomp.solver.attack import Ceiling, Found, Steps, Target
+from samplecomp.solver.attack import Found, Known, Steps, Target, to_beat
 from samplecomp.solver.counting import samples_inside
 from samplecomp.solver.domains import grown_domains
 from samplecomp.solver.scheduler import Cost
@@ -79,7 +79,7 @@ def merged_attack(work: Workspace, narrow: Narrow) -> Steps:
             yield Found(lift_scheme(merging, lifted), f"{merged.result.method}, on merged points")
 
 
-def product_attack(work: Workspace, narrow: Narrow, to_beat: Ceiling) -> Steps:
+def product_attack(work: Workspace, narrow: Narrow, known: Known) -> Steps:
     """Solve the factors one, two, three... at a time, since a block of them may need less than their sum."""
     concepts, kind = work.problem.concepts, work.problem.kind
     factors = [] if kind.bits or kind.count_bits or kind.majority else independent_parts(concepts)
@@ -99,7 +99,7 @@ def product_attack(work: Workspace, narrow: Narrow, to_beat: Ceiling) -> Steps:
             yield from search.advance(50_000)
         for blocks in groupings:
             parts = [(at, found) for at, search in blocks if isinstance(found := search.result.scheme, TableScheme)]
-            best = to_beat()
+            best = to_beat(known())
             better = best is None or sum(scheme.size for _, scheme in parts) < best
             if len(parts) == len(blocks) and better and math.prod(len(s) for _, s in parts) <= _MOST_PRODUCT_ROWS:
                 yield Found(product_scheme(concepts, parts), "a product of schemes for its factors")

@@ -4,7 +4,7 @@ from samplecomp.core.table import TableScheme
 from samplecomp.schemes.convert import as_kind
 from samplecomp.schemes.peeling.construction import peel_in_random_orders
 from samplecomp.schemes.triggered import plainest
-from samplecomp.solver.attack import Ceiling, Found, Steps, Target
+from samplecomp.solver.attack import Found, Known, Steps, Target, to_beat
 from samplecomp.solver.scheduler import Cost
 from samplecomp.solver.workspace import Workspace
 
@@ -13,13 +13,13 @@ _SLOWDOWN_PER_SIZE = 8
 """A proper peeling can be far larger than the least size, so it gets less work the more it passes the lower end."""
 
 
-def peeling_attack(work: Workspace, to_beat: Ceiling, lower: int = 0) -> Steps:
+def peeling_attack(work: Workspace, known: Known) -> Steps:
     """Peel size by size, for as long as a scheme of that size would be of use."""
     peeling = work.peeling
     while (cost := peeling.advance()) is not None:
-        if (ceiling := to_beat()) is not None and peeling.size >= ceiling:
+        if (ceiling := to_beat(known())) is not None and peeling.size >= ceiling:
             return
-        excess = max(peeling.size - lower - _USUAL_EXCESS, 0) if work.problem.restricted else 0
+        excess = max(peeling.size - (known().lower or 0) - _USUAL_EXCESS, 0) if work.problem.restricted else 0
         yield Cost(cost * _SLOWDOWN_PER_SIZE**excess)
     if peeling.complete and (scheme := as_kind(peeling.scheme(), work.problem.kind)) is not None:
         yield Found(plainest(scheme), "peeling")

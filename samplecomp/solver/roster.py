@@ -153,6 +153,7 @@ ATTACKS = (
         supports=CLASSICAL,
         needs=lambda work: not work.problem.kind.labelled and (work.wide or work.problem.kind.stable),
         timing=Timing(share=2),
+        wide=Timing(share=8),
         tiny=Timing(share=0.3, ms=_TINY_WAIT_MS),
     ),
     Attack(

@@ -28,7 +28,12 @@ from samplecomp.solver.unlisted import narrow_unlisted
 from samplecomp.solver.workspace import Workspace
 
 _GRACE_SECONDS = 0.4
+_MOST_QUICK_ROWS = 20_000
 _SEED_STEP = 1_000
+
+
+class _TooLargeToFinish(Unfinished, TooLargeError):
+    """The next size is too large for the back end that was named."""
 
 
 def solve(
@@ -98,9 +103,9 @@ def _search(result: Result, backend: Backend | None, workers: int, symmetry: Seq
     except OutOfTime:
         result = _with_both_ends(result)
     except InputError as error:
-        if isinstance(error, TooLargeError) or (result.scheme is None and result.evidence is None):
+        if result.scheme is None and result.evidence is None:
             raise
-        raise Unfinished(str(error), result) from None
+        raise (_TooLargeToFinish if isinstance(error, TooLargeError) else Unfinished)(str(error), result) from None
     except KeyboardInterrupt:
         result, interrupted = _with_both_ends(result), True
     result = replace(result, seconds=earlier + time.perf_counter() - began)
@@ -135,10 +140,10 @@ def _with_both_ends(result: Result) -> Result:
             work = Workspace(Problem(result.concepts, result.kind), result.seed)
             for evidence in first_bounds(work, 0):
                 result = with_finding(result, evidence)
-    for listed in (True, False):
+    for most_rows in (_MOST_QUICK_ROWS, 0):
         if result.scheme is None and result.lower is not None:
             with _moment():
-                for name, scheme in starting_schemes(result.concepts, result.kind, listed=listed):
+                for name, scheme in starting_schemes(result.concepts, result.kind, most_rows=most_rows):
                     return with_finding(result, Found(scheme, name))
     return result
 

@@ -8,15 +8,14 @@ from weakref import WeakValueDictionary
 from samplecomp.backends.choice import Backend
 from samplecomp.core.kind import CLASSICAL, Feature
 from samplecomp.core.result import Result
-from samplecomp.schemes.constructions.starting import starting_schemes
-from samplecomp.solver.attack import Ceiling, Found, Steps, Target, with_finding
+from samplecomp.solver.attack import Target, with_finding
 from samplecomp.solver.counting import counting_bound, density_bound
 from samplecomp.solver.direct import backend_attack
+from samplecomp.solver.general import construction_plan, general_plans, part_plans
 from samplecomp.solver.matching import first_bounds, matching_attack
-from samplecomp.solver.parts import merged_attack, product_attack, restriction_attack
-from samplecomp.solver.peeling import peeling_attack
+from samplecomp.solver.parts import restriction_attack
 from samplecomp.solver.portfolio import Plan, Portfolio
-from samplecomp.solver.roster import ATTACKS, TINY_SAMPLES, Aim, Attack, Timing
+from samplecomp.solver.roster import ATTACKS, Aim, Attack, Timing
 from samplecomp.solver.scheduler import Cost
 from samplecomp.solver.workspace import Workspace
 
@@ -26,13 +25,6 @@ _SLOWDOWN_PER_SIZE = 4
 _SLOWDOWN_WHEN_WIDE = 1.5
 """The lower end of a wide class is seldom its least size, so the sizes above it are nearly as urgent."""
 _ABOVE_LOWER_END = Timing(share=1, ms=20, easy_runs=1, at_most_ms=100)
-# Where the local search usually wins at once, the constructions wait for it. Elsewhere they give a first scheme.
-_CONSTRUCTIONS_WAIT = Timing(share=1, ms=3, easy_runs=2)
-# On a wide class peeling is the best start, and a construction is slow to list.
-_PEELING_WHEN_WIDE = Timing(share=20)
-_AFTER_PEELING = Timing(share=1, ms=400)
-_PEELING = Timing(share=0.3, ms=20, easy_runs=4)
-_PEELING_WHEN_TINY = Timing(share=0.3, ms=150)
 _MOST_MESSAGES_FROM_ABOVE = 2_000_000
 
 
@@ -50,12 +42,12 @@ def narrow(
         for evidence in first_bounds(work, result.lower or 0):
             yield (result := with_finding(result, evidence))
 
-    def to_beat() -> int | None:
-        """A table is better than a closed form of its size that is not verified."""
-        known = portfolio.result
-        return None if known.upper is None else known.upper + (not known.verified)
+    def known() -> Result:
+        return portfolio.result
 
-    general = _general_plans(work, result, to_beat, whole) if backend is None else [_construction_plan(work, to_beat)]
+    general = general_plans(work, known) if backend is None else [construction_plan(work, known)]
+    if backend is None and whole:
+        general += part_plans(work, known, narrow, _narrow_part)
     attacks = [attack for attack in (*ATTACKS, *[RESTRICTIONS] * whole) if attack.applies(work)]
     planner = _Planner(work, attacks, aim) if backend is None else partial(_backend_plans, work, backend)
     portfolio: Portfolio = Portfolio(result, general, planner, _largest_searched_size(work))
@@ -77,47 +69,9 @@ RESTRICTIONS = Attack(
 """It runs the whole portfolio on smaller classes, so it stands here and not in the roster."""
 
 
-def _general_plans(work: Workspace, result: Result, to_beat: Ceiling, whole: bool) -> list[Plan]:
-    """The plans that are not tied to one size."""
-    problem, kind = work.problem, work.problem.kind
-    peels = problem.features in CLASSICAL and (kind.labelled or kind.bits or kind.count_bits)
-    quick = kind.labelled and not kind.stable and work.n_samples > TINY_SAMPLES and not work.wide
-    wait = _CONSTRUCTIONS_WAIT.delay(work) if quick else 0
-    peels_first = work.wide and kind.labelled and not problem.restricted
-    plans = [_construction_plan(work, to_beat, _AFTER_PEELING.delay(work) if peels_first else wait)]
-    if peels_first and problem.concepts.spec:  # A graphical model's closed form is as small as any peeling.
-        plans.append(Plan("closed forms", partial(_constructions, work, to_beat, listed=False)))
-    if peels:
-        timing = _PEELING_WHEN_WIDE if work.wide else _PEELING_WHEN_TINY if work.n_samples <= TINY_SAMPLES else _PEELING
-        peel = partial(peeling_attack, work, to_beat, result.lower or 0)
-        plans.append(Plan("peeling", peel, None, timing.delay(work), timing.share))
-    if whole and problem.features in CLASSICAL:
-        factors = partial(product_attack, work, _narrow_part, to_beat)
-        # The merged class has the same least size, so little else is worth doing beside it.
-        merged = partial(merged_attack, work, narrow)
-        plans += [
-            Plan("merged points", merged, delay=min(wait, 5_000) + 1, share=100 if work.wide else 8),
-            Plan("factors", factors, delay=4 * wait + 20_000, share=0.3),
-        ]
-    return plans
-
-
-def _construction_plan(work: Workspace, to_beat: Ceiling, delay: float = 0) -> Plan:
-    return Plan("constructions", partial(_constructions, work, to_beat), delay=delay)
-
-
 def _largest_searched_size(work: Workspace) -> int:
     sizes = range(min(work.problem.largest_size, 64) + 1)
     return bisect_right(sizes, _MOST_MESSAGES_FROM_ABOVE, key=work.most_messages) - 1
-
-
-def _constructions(work: Workspace, to_beat: Ceiling, listed: bool = True) -> Steps:
-    kind = work.problem.kind
-    # The learners' trees of mistakes are peelings too, and the greedy one is the smallest.
-    if kind.labelled and not kind.bits and not kind.count_bits and work.has_peeled:
-        return
-    for name, scheme in starting_schemes(work.problem.concepts, kind, to_beat, listed=listed):
-        yield Found(scheme, name)
 
 
 def _backend_plans(work: Workspace, backend: Backend, result: Result, size: int, rank: int) -> list[Plan]:

@@ -4,6 +4,7 @@ from functools import partial
 from itertools import islice
 
 from samplecomp.core.kind import CLASSICAL
+from samplecomp.core.result import Result
 from samplecomp.encodings.decoding import to_scheme
 from samplecomp.encodings.problem import Problem
 from samplecomp.solver import roster
@@ -17,6 +18,10 @@ from samplecomp.solver.unserved import find_unserved
 from samplecomp.solver.workspace import Workspace
 
 _narrow_part = partial(narrow, whole=False)
+
+
+def _nothing_known(target):
+    return lambda: Result(target.problem.concepts, target.problem.kind)
 
 
 def _instant(name, bound):
@@ -34,8 +39,8 @@ ATTACKS = {
 # These are not tied to one size.
 PART_ATTACKS = {
     "merged points": lambda target: merged_attack(target.work, _narrow_part),
-    "factors": lambda target: product_attack(target.work, _narrow_part, lambda: None),
-    "peeling": lambda target: peeling_attack(target.work, lambda: None),
+    "factors": lambda target: product_attack(target.work, _narrow_part, _nothing_known(target)),
+    "peeling": lambda target: peeling_attack(target.work, _nothing_known(target)),
     "restrictions": lambda target: RESTRICTIONS.run(target) if RESTRICTIONS.applies(target.work) else (),
 }
 

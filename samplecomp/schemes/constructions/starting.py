@@ -36,12 +36,15 @@ class _Candidate(NamedTuple):
 
 
 def starting_schemes(
-    concepts: ConceptClass, kind: Kind, below: Callable[[], int | None] | None = None, *, listed: bool = True
+    concepts: ConceptClass,
+    kind: Kind,
+    below: Callable[[], int | None] | None = None,
+    *,
+    most_rows: int = MOST_SAVED_ROWS,
 ) -> Iterator[tuple[str, Scheme]]:
     """Named schemes of exactly `kind`, cheapest first, each smaller than those before it and than `below()`.
 
-    Each is a table, or a closed form with a recipe where the table is too large or is not to be `listed`. None of them
-    is verified here.
+    Each is a table, or a closed form with a recipe where the table would pass `most_rows`. None is verified here.
 
     >>> thresholds = ConceptClass.from_rows(["000", "001", "011", "111"])
     >>> min(scheme.size for _, scheme in starting_schemes(thresholds, Kind(labelled=False)))
@@ -60,7 +63,7 @@ def starting_schemes(
             built = CONSTRUCTIONS[candidate.name].build(concepts, **candidate.parameters)
             if kind.stable > built.kind.stable or (candidate.tight and sizes and min(sizes) <= built.size):
                 continue
-            scheme = _of_kind(built, kind, candidate.most_rows) if listed else recast(built, kind)
+            scheme = _of_kind(built, kind, min(candidate.most_rows, most_rows)) if most_rows else recast(built, kind)
         except InputError:
             continue
         is_table = isinstance(scheme, TableScheme)
