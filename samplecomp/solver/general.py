@@ -16,7 +16,7 @@ _AT_ONCE = Timing(share=1)
 _AFTER_LOCAL_SEARCH = Timing(share=1, ms=3, easy_runs=2)
 _AFTER_A_QUICK_PEELING = Timing(share=1, ms=60)
 _AFTER_PEELING = Timing(share=1, ms=400)
-_LONG_TABLES = Timing(share=1, ms=2_000)
+_LONG_TABLES = Timing(share=1, ms=800)
 """Writing a construction out in up to two million rows takes seconds, in which nothing else runs."""
 
 _PEELING = Timing(share=0.3, ms=20, easy_runs=4)

@@ -31,8 +31,8 @@ def interval_so_far(result: Result) -> str:
 
 
 class Portfolio:
-    def __init__(self, result: Result, general: list[Plan], planner: Planner, largest_size: int = 0) -> None:
-        """Sizes above `largest_size` have too many messages to search, so they wait until the lower end is near."""
+    def __init__(self, result: Result, general: list[Plan], planner: Planner, largest_size: int) -> None:
+        """Sizes above `largest_size` have too many messages to search, so they wait until they are the lower end."""
         self.result, self._planner, self._largest_size = result, planner, largest_size
         self.refusal: TooLargeError | None = None
         self._scheduler: Scheduler[Plan] = Scheduler()
@@ -89,10 +89,11 @@ class Portfolio:
             result.asked,
         ]
         highest = min((top for top in tops if top is not None), default=result.lower + _SIZES_FROM_BELOW - 1)
+        if highest != result.asked:
+            highest = min(highest, max(self._largest_size, result.lower))
         ranks = {size: rank for rank, size in enumerate(range(result.lower, highest + 1)[:_SIZES_FROM_BELOW])}
-        from_above = highest if highest == result.asked else min(highest, self._largest_size)
-        if from_above > result.lower:
-            ranks[from_above] = 1
+        if highest > result.lower:
+            ranks[highest] = 1
         return ranks
 
     def _replan(self) -> None:

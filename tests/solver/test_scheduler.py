@@ -56,7 +56,7 @@ def test_decided_sizes_are_dropped_and_open_ones_go_on_where_they_were():
     def planner(result, size, rank):
         return [Plan("made up", lambda: attack(size), size)]
 
-    portfolio = Portfolio(Result(cube, done.kind), [], planner)
+    portfolio = Portfolio(Result(cube, done.kind), [], planner, largest_size=5)
     list(islice(portfolio.run(), 50))
     assert portfolio.result.lower == 5
     assert begun == {0: 1, 1: 1, 2: 1, 5: 1}
@@ -84,8 +84,8 @@ def test_a_refusal_retires_one_attack_and_a_false_finding_stops_the_run():
         raise TooLargeError("too large")
 
     general = [Plan("greedy", greedy), Plan("honest", lambda: iter([Found(scheme, "honest")]))]
-    portfolio = Portfolio(Result(cube, Kind()), general, lambda *_: [])
+    portfolio = Portfolio(Result(cube, Kind()), general, lambda *_: [], largest_size=2)
     assert [step.upper for step in portfolio.run()] == [1]
     assert portfolio.refusal is not None
     with pytest.raises(VerificationError):
-        list(Portfolio(Result(cube, Kind(labelled=False)), general, lambda *_: []).run())
+        list(Portfolio(Result(cube, Kind(labelled=False)), general, lambda *_: [], largest_size=2).run())

@@ -27,10 +27,10 @@ class Examples:
     """
 
     def __init__(self, problem: Problem) -> None:
+        if problem.offered.sum() > MOST_EXAMPLES:
+            raise TooLargeError(f"{problem.concepts.name} has over {MOST_EXAMPLES:,} examples, the limit for peeling")
         self.problem, self.index = problem, sorted_index(problem.maximal, problem.radix)
         self.points, self.digits = points, digits = self.index.points, self.index.labels
-        if len(points) > MOST_EXAMPLES:
-            raise TooLargeError(f"{problem.concepts.name} has over {MOST_EXAMPLES:,} examples, the limit for peeling")
         reaches = np.zeros((problem.n_points, problem.n_points), np.float32)
         for x, neighbours in enumerate(problem.neighbours):
             reaches[x, neighbours] = 1
