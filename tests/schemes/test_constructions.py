@@ -72,7 +72,7 @@ def test_where_it_applies_it_is_valid_lists_itself_and_follows_from_its_recipe(n
         check(scheme)
         table = tabulate(scheme)
         verify_table(table)
-        again_name, parameters = json.loads(json.dumps(scheme.recipe))
+        again_name, parameters = json.loads(json.dumps(scheme.recipe or (name, {})))  # A table needs none.
         by_samples = as_set(tabulate_by_samples(build(again_name, scheme.concepts, **parameters)))
         assert by_samples <= as_set(table) if name == "row-number" else by_samples == as_set(table)
     assert built >= 4

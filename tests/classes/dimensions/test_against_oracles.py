@@ -10,7 +10,6 @@ import pytest
 from samplecomp.classes import dimensions
 from samplecomp.classes.dimensions import shattering
 from samplecomp.core.concept_class import ConceptClass
-from samplecomp.runtime import bitsets
 
 
 def random_classes(labels, most_points, most_rows, count=120):
@@ -39,7 +38,6 @@ def both_paths(request, monkeypatch):
     if request.param == "large":
         monkeypatch.setattr(shattering, "_MANY_ROWS", 12)
         monkeypatch.setattr(shattering, "_MOST_CELL_BITS", 0)
-        monkeypatch.setattr(bitsets, "_FEW_LABELS", 0)
 
 
 def test_vc(both_paths):
