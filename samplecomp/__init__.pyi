@@ -33,7 +33,7 @@ from .reductions.checks.run import check as check
 from .reductions.construct import construct as construct
 from .reductions.construct import constructions as constructions
 from .reductions.reduce import compare as compare
-from .reductions.reduce import reduce as reduce
+from .experiments.reduce import reduce as reduce
 from .reductions.theorems import derive as derive
 from .reductions.theorems import inflate as inflate
 from .report.explanation import explain as explain

@@ -10,6 +10,7 @@ from samplecomp.classes.arguments import columns_of, integer, items, split_argum
 from samplecomp.classes.families.registry import FAMILIES, graph_and_rest
 from samplecomp.classes.files.formats import read_class
 from samplecomp.classes.files.reading import Reading, is_file, leading_file, note
+from samplecomp.classes.inflated import inflated
 from samplecomp.core.concept_class import ConceptClass
 from samplecomp.runtime.errors import InputError, TooLargeError
 from samplecomp.runtime.limits import checkpoint
@@ -150,6 +151,13 @@ def _robust(concepts: ConceptClass, text: str, reading: Reading) -> ConceptClass
     raise InputError(f"expected line:R, cube:R, grid:AxB,R[,sup] or graph:GRAPH[,R], not {text!r:.60}")
 
 
+def _inflate(concepts: ConceptClass, text: str, _: Reading) -> ConceptClass:
+    theorem, *epsilon = map(unquoted, split_arguments(text))
+    if len(epsilon) > 1:
+        raise InputError(f"expected a theorem and at most one epsilon, not {text!r:.60}")
+    return inflated(concepts, theorem, *epsilon)
+
+
 _LISTED = [
     Operation(
         "restrict(CLASS, COLUMNS)",
@@ -188,6 +196,12 @@ _LISTED = [
         "Add perturbation sets of radius R: line:R, cube:R, grid:AxB,R[,sup] or graph:GRAPH[,R]",
         "robust(intervals:6, line:1)",
         _robust,
+    ),
+    Operation(
+        "inflate(CLASS, THEOREM[, EPSILON])",
+        "The binary class that a theorem of the reductions paper needs a scheme for",
+        "inflate(piecewise:4,3, R3.2)",
+        _inflate,
     ),
 ]
 OPERATIONS = {operation.name: operation for operation in _LISTED}

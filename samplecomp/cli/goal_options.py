@@ -1,6 +1,7 @@
 """Options of the commands that build on the reductions."""
 
 from collections.abc import Callable
+from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -13,10 +14,12 @@ if TYPE_CHECKING:
 
 Loss = Annotated[str, typer.Option(metavar="sup|P", help="With --epsilon: the sup loss, or the mean of |error|^P.")]
 Agnostic = Annotated[bool, typer.Option("--agnostic", help="Serve any sample, and match the best concept's loss.")]
-Votes = Annotated[int, typer.Option(min=1, metavar="V", help="The most votes in a majority binary scheme.")]
+Votes = Annotated[
+    int | None, typer.Option(min=1, metavar="V", help="The most votes in a majority row.", show_default="any number")
+]
 Theorems = Annotated[list[str] | None, typer.Option(metavar="ID", help="Only this theorem, such as R3.5. Repeatable.")]
-Reduction = Callable[["ConceptClass"], "Comparison"]
-"""Runs `reduce`. Call it inside the command's time limit."""
+Reduction = Callable[..., "Comparison"]
+"""Runs `reduce` on a class, and perhaps with a folder to save in. Call it inside the command's time limit."""
 
 
 def _reduction(
@@ -24,17 +27,17 @@ def _reduction(
     loss: Loss = "sup",
     agnostic: Agnostic = False,
     theorem: Theorems = None,
-    votes: Votes = 3,
+    votes: Votes = None,
     seed: Seed = 0,
     workers: Workers = 1,
 ) -> Reduction:
-    def run(concepts: "ConceptClass") -> "Comparison":
-        from samplecomp.reductions.reduce import reduce
+    def run(concepts: "ConceptClass", out: Path | None = None) -> "Comparison":
+        from samplecomp.experiments.reduce import reduce
         from samplecomp.report.console import showing_progress
 
         with showing_progress():
             return reduce(
-                concepts, epsilon, loss, agnostic, None, theorems=theorem, votes=votes, seed=seed, workers=workers
+                concepts, epsilon, loss, agnostic, None, theorems=theorem, votes=votes, seed=seed, workers=workers, out=out
             )
 
     return run

@@ -13,10 +13,11 @@ from fractions import Fraction
 
 import numpy as np
 
+from samplecomp.classes.inflated import require_unit_labels
 from samplecomp.core.concept_class import ConceptClass, Example, SampleLike
 from samplecomp.core.labels import UNDEFINED
 from samplecomp.core.scheme import Message, Predictor, Scheme
-from samplecomp.reductions.goal import Goal, require_unit_labels
+from samplecomp.reductions.goal import Goal
 from samplecomp.runtime.errors import InputError, TooLargeError
 from samplecomp.runtime.limits import checkpoint
 from samplecomp.schemes.constructions.recast import recast

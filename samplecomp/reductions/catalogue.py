@@ -6,6 +6,8 @@ from samplecomp.core.concept_class import ConceptClass
 from samplecomp.core.scheme import Recipe, Scheme
 from samplecomp.core.table import TableScheme
 from samplecomp.reductions.agnostic import Agnostic
+from samplecomp.reductions.engine import has_few_samples
+from samplecomp.schemes.tabulate import tabulate
 from samplecomp.reductions.goal import Goal
 from samplecomp.reductions.saved import Parameters, build_construction, recipe_with
 from samplecomp.reductions.theorems import THEOREMS, derive, inflate
@@ -33,6 +35,18 @@ def rebuild(concepts: ConceptClass, recipe: Recipe) -> Scheme:
 def run_on_samples(scheme: Scheme) -> TableScheme:
     """The table of a scheme that was right as a black box on every sample, and that the verifier accepts too."""
     table = tabulate_by_samples(scheme)
+    verify_table(table)
+    return table
+
+
+def derived_table_checked(scheme: Scheme) -> TableScheme:
+    """The table of a derived scheme, once the verifier accepts it.
+
+    With few samples this checks `scheme` too. With more it vouches only for the table, which must then take its place.
+    """
+    if has_few_samples(scheme.concepts):
+        return run_on_samples(scheme)
+    table = tabulate(scheme)
     verify_table(table)
     return table
 

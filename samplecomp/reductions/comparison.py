@@ -17,20 +17,23 @@ class ReductionRow:
     """One theorem with one kind of binary scheme: `binary_kind` is any, proper, majority or stable.
 
     `dimension` is the class's graph, pseudo or VC dimension, and `binary_vc` that of the inflated class; each is None
-    if its search was cut short. The optimal binary size lies from `binary_lower` to `binary_upper`, and `scheme` is
-    derived from a binary scheme of the upper size. The `bound_` fields are the theorem's formula for that size. The
-    `derived_` fields are the most that any sample needs: points, bits, and both together. They are None, and
-    `verified` is False, if the samples were too many to run.
+    if its search was cut short. The least binary size lies from `binary_lower` to `binary_upper`, and `scheme` is
+    derived from a binary scheme of the upper size. In a majority row, that scheme needs at most `votes` votes.
+
+    The `bound_` fields are the theorem's formula for that size. The `derived_` fields are the most that a message
+    needs: points, bits, and both together. They are None, and `verified` is False, if the check passed a limit.
     """
 
     theorem: str
     binary_kind: str
+    votes: int | None
     dimension_name: str
     dimension: int | None
     binary_points: int
     binary_vc: int | None
     binary_lower: int
     binary_upper: int
+    binary_certified: bool
     derived_points: int | None
     derived_bits: int | None
     derived_size: int | None
@@ -45,27 +48,39 @@ class ReductionRow:
 
 @dataclass(frozen=True)
 class Optimum:
-    """The least size of a scheme of `kind` lies from `lower` to `upper`, which is None while no scheme is known."""
+    """The least size of a scheme of `kind` lies from `lower` to `upper`, which is None while no scheme is known.
+
+    It is `certified` if the checker accepted both ends.
+    """
 
     kind: Kind
     lower: int
     upper: int | None
+    certified: bool
 
     def to_json(self) -> dict[str, Any]:
-        return {"lower": self.lower, "upper": self.upper, "kind": str(self.kind)}
+        return {"lower": self.lower, "upper": self.upper, "certified": self.certified, "kind": str(self.kind)}
 
 
 @dataclass(frozen=True)
 class Comparison(ShownInNotebooks):
-    """`direct` and `direct_count_bits` are for realizable samples, under the zero-one or the sup loss."""
+    """`votes` is None unless the caller fixed them.
+
+    `direct` and `direct_count_bits` are the class's own least sizes. They are None under an l_p loss and beside an
+    agnostic row, since `solve` answers for realizable samples under the zero-one or the sup loss.
+    """
 
     concepts: ConceptClass
     goal: Goal
-    votes: int
+    votes: int | None
     rows: tuple[ReductionRow, ...]
-    direct: Optimum
-    direct_count_bits: Optimum
+    direct: Optimum | None
+    direct_count_bits: Optimum | None
     seconds: float
+
+    @property
+    def own_optima(self) -> list[Optimum]:
+        return [optimum for optimum in (self.direct, self.direct_count_bits) if optimum is not None]
 
     def to_json(self) -> dict[str, Any]:
         return {
@@ -74,7 +89,7 @@ class Comparison(ShownInNotebooks):
             **self.goal.to_json(),
             "votes": self.votes,
             "rows": [row.to_json() for row in self.rows],
-            "direct": self.direct.to_json(),
-            "direct_count_bits": self.direct_count_bits.to_json(),
+            "direct": self.direct and self.direct.to_json(),
+            "direct_count_bits": self.direct_count_bits and self.direct_count_bits.to_json(),
             "seconds": round(self.seconds, 3),
         }

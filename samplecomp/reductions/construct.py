@@ -15,7 +15,7 @@ from samplecomp.core.result import Result
 from samplecomp.core.scheme import Recipe, Scheme
 from samplecomp.core.table import MOST_SAVED_ROWS, TableScheme
 from samplecomp.reductions.agnostic import Agnostic
-from samplecomp.reductions.catalogue import make_agnostic
+from samplecomp.reductions.catalogue import derived_table_checked, make_agnostic
 from samplecomp.reductions.goal import Goal, Number
 from samplecomp.reductions.optima import Optima
 from samplecomp.reductions.saved import build_construction
@@ -83,11 +83,10 @@ def construct(
                 raise InputError(f"{name} is not a reduction, so it takes no binary scheme")
             if goal.agnostic:
                 scheme = make_agnostic(scheme, goal)
-        table = _table(scheme)
-    if table is not None and (len(table) <= MOST_SAVED_ROWS or scheme.recipe is None):
+        table = _derived_table(scheme) if theorem else _table(scheme)
+    if table is not None and (theorem or len(table) <= MOST_SAVED_ROWS or scheme.recipe is None):
         scheme = make_agnostic(table, goal) if goal.agnostic else table
-    if goal.agnostic or goal.power is not None:
-        method += f"; {goal}"
+    method = goal.described(method)
     seconds = time.perf_counter() - began
     return Result(scheme.concepts, scheme.kind, scheme, None, method, table is not None, seed=seed, seconds=seconds)
 
@@ -123,11 +122,19 @@ def _binary_scheme(
     kind = binary_kind(binary or next(iter(theorem.routes)), votes)
     theorem.need_met_by(kind)
     Question(inflated, kind)
+    optima = Optima([(inflated, kind)], seed)
     with within_share(_SOLVING_SHARE):
-        optima = Optima([], [(inflated, kind)], seed)
-    scheme = optima.scheme(inflated, kind)
-    quality = "an optimal" if optima.lower(inflated, kind) == scheme.size else "the best found"
-    return scheme, f"{quality} {kind} scheme of size {scheme.size}"
+        optima.narrow()
+    scheme, least = optima.scheme(inflated, kind), optima.least(inflated, kind)
+    if least.lower < scheme.size:
+        return scheme, f"the best found {kind} scheme of size {scheme.size}"
+    return scheme, f"an optimal{'' if least.certified else ' (not certified)'} {kind} scheme of size {scheme.size}"
+
+
+def _derived_table(scheme: Scheme) -> TableScheme | None:
+    with until_stopped():
+        return derived_table_checked(scheme.inner if isinstance(scheme, Agnostic) else scheme)
+    return None
 
 
 def _table(scheme: Scheme) -> TableScheme | None:

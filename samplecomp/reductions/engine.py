@@ -4,16 +4,33 @@ Inflate the sample, and compress that with the binary scheme. The owner of a bin
 sample whose block holds it. Keep the owners of what was kept, and let a code say which binary examples they stand for.
 """
 
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import replace
 from fractions import Fraction
 
-from samplecomp.core.concept_class import Sample
+from samplecomp.checking.by_samples import tabulate_by_samples
+from samplecomp.core.concept_class import ConceptClass, Example, Sample
 from samplecomp.core.kind import Kind
+from samplecomp.core.samples import count_samples
 from samplecomp.core.scheme import Message, Predictor, Scheme
+from samplecomp.core.table import MOST_ROWS, ListingScheme, TableScheme
 from samplecomp.reductions.codes import BitReader, Code, index_bits, lg, never_sent
-from samplecomp.runtime.errors import VerificationError
+from samplecomp.reductions.listing import Owner, derived_table
+from samplecomp.runtime.errors import TooLargeError, VerificationError
+from samplecomp.schemes.convert import as_kind
+from samplecomp.schemes.tabulate import tabulate
+from samplecomp.schemes.triggered import plainest
+
+_FEW_SAMPLES = 5_000
 
 
-class Derived(Scheme):
+def has_few_samples(concepts: ConceptClass) -> bool:
+    """Whether it is quick to run a scheme on each. That is the plainest check, so it is preferred."""
+    return count_samples(concepts, _FEW_SAMPLES) is not None
+
+
+class Derived(ListingScheme):
     """It keeps at most `most_points` examples and sends at most `most_bits` bits: the theorem's formula."""
 
     def __init__(self, code: Code, binary: Scheme, epsilon: Fraction | None) -> None:
@@ -35,26 +52,45 @@ class Derived(Scheme):
         )
 
     def encode(self, sample: Sample) -> Message:
-        owners: dict[int, tuple[int, int]] = {}
+        owners: dict[int, Owner] = {}
         inflated = []
-        for number, example in enumerate(sample):
+        for example in sample:
             for position, binary_example in enumerate(self.inflation.block(*example)):
                 if binary_example[0] not in owners:
-                    owners[binary_example[0]] = number, position
+                    owners[binary_example[0]] = example, position
                     inflated.append(binary_example)
         kept, binary_bits = self.binary.encode(tuple(sorted(inflated)))
         columns = [x for x, _ in kept] if self.binary.kind.labelled else list(kept)
         if not owners.keys() >= set(columns) or len(set(columns)) < len(columns):
             raise VerificationError(f"the binary scheme keeps {list(kept)}, which is not part of {sorted(inflated)}")
-        positions: dict[int, list[int]] = {}
-        for number, position in sorted(owners[column] for column in columns):
-            positions.setdefault(number, []).append(position)
-        bits = "".join(self.code.write(sample[number], places) for number, places in positions.items())
+        return self._message(columns, [owners[column] for column in columns], binary_bits)
+
+    def _message(self, columns: Sequence[int], owners: Sequence[Owner], binary_bits: str) -> Message:
+        positions: dict[Example, list[int]] = {}
+        for example, position in sorted(owners):
+            positions.setdefault(example, []).append(position)
+        bits = "".join(self.code.write(example, places) for example, places in positions.items())
         if not self.code.recompresses:
             if self.binary.kind.ordered:
                 bits += "".join(index_bits(sorted(columns).index(column), len(columns)) for column in columns)
             bits += binary_bits
-        return Message(tuple(sample[i] if self.kind.labelled else sample[i][0] for i in positions), bits)
+        return Message(tuple(example if self.kind.labelled else example[0] for example in positions), bits)
+
+    def list_messages(self, most_rows: int, stable: bool) -> TableScheme:
+        table = self._table_from_binary(most_rows) or tabulate_by_samples(self)
+        return tabulate(table, most_rows=most_rows, stable=stable)
+
+    def _table_from_binary(self, most_rows: int) -> TableScheme | None:
+        """The table that the binary scheme's table gives. None if that has none, or if the samples are few."""
+        if not isinstance(self.binary, TableScheme | ListingScheme) or has_few_samples(self.concepts):
+            return None
+        recompresses = self.code.recompresses
+        with suppress(TooLargeError):
+            binary = tabulate(self.binary, most_rows=most_rows, stable=recompresses)
+            if labelled := as_kind(binary, replace(binary.kind, labelled=True)):
+                table = derived_table(self.inflation, labelled, self.kind, self._message, recompresses, most_rows)
+                return plainest(table)
+        return None
 
     def decode(self, message: Message) -> Predictor:
         if self.kind.labelled and any(label not in self.concepts.label_index for _, label in message.kept):

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any
 
-from samplecomp.core.concept_class import ConceptClass
 from samplecomp.core.kind import Kind
 from samplecomp.core.labels import to_label, to_number
 from samplecomp.runtime.errors import InputError, TooLargeError
@@ -68,13 +67,11 @@ class Goal:
         epsilon = None if self.epsilon is None else str(self.epsilon)
         return {"epsilon": epsilon, "loss": self.loss, "agnostic": self.agnostic}
 
+    def described(self, method: str) -> str:
+        """`method`, and the goal where a result's kind does not tell it."""
+        return f"{method}; {self}" if self.agnostic or self.power is not None else method
+
     def __str__(self) -> str:
         loss = "sup" if self.power is None else f"l_{self.power}"
         accuracy = "zero-one loss" if self.epsilon is None else f"{loss} loss, epsilon {self.epsilon}"
         return f"{'agnostic' if self.agnostic else 'realizable'}, {accuracy}"
-
-
-def require_unit_labels(concepts: ConceptClass) -> None:
-    for label in (concepts.labels[0], concepts.labels[-1]):
-        if isinstance(label, str) or not 0 <= label <= 1:
-            raise InputError(f"this needs labels from 0 to 1, and {concepts.name} has {label!s:.60}; rescale them")

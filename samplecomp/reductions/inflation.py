@@ -1,22 +1,13 @@
 """Inflation: each example of a class becomes a block of examples of a binary class."""
 
-import math
 from abc import ABC, abstractmethod
-from bisect import bisect_left
 from collections.abc import Sequence
 from fractions import Fraction
 
-import numpy as np
-
+from samplecomp.classes.inflated import Tests, bare_table, by_tests, label_tests, threshold_tests
 from samplecomp.core.concept_class import ConceptClass, Example, Sample
-from samplecomp.core.labels import UNDEFINED, Label, to_label
+from samplecomp.core.labels import UNDEFINED, Label
 from samplecomp.core.scheme import Predictor
-from samplecomp.reductions.goal import require_unit_labels
-from samplecomp.runtime.bits import Array
-from samplecomp.runtime.errors import TooLargeError
-from samplecomp.runtime.limits import require_memory
-
-MOST_BINARY_POINTS = 20_000
 
 
 class Inflation(ABC):
@@ -46,16 +37,9 @@ class Inflation(ABC):
 class _ByTests(Inflation):
     """Column `x * len(values) + i` holds the outcome of a test of c(x) against `values[i]`."""
 
-    def __init__(self, concepts: ConceptClass, values: Sequence[Label], test: str, outcomes: Array) -> None:
-        self.concepts, self.values, self.width = concepts, values, len(values)
-        n_points = concepts.n_points * len(values)
-        require_memory(4 * n_points * concepts.n_concepts, "the inflated class")
-        undefined = np.full((1, len(values)), -1, np.int8)
-        table = np.vstack([outcomes, undefined])[concepts.table].reshape(concepts.n_concepts, n_points)
-        names = [f"{concepts.point_name(x)}{test}{value}" for x in range(concepts.n_points) for value in values]
-        distinct = names if len(set(names)) == len(names) else None
-        self.binary = ConceptClass(table, point_names=distinct, name=f"inflated({concepts.name})")
-        self._outcomes = outcomes
+    def __init__(self, concepts: ConceptClass, tests: Tests) -> None:
+        _, self.values, self._outcomes = tests
+        self.concepts, self.binary, self.width = concepts, by_tests(concepts, *tests), len(self.values)
 
     def block(self, x: int, label: Label) -> Sequence[Example]:
         return list(enumerate(self._outcomes[self.concepts.label_index[label]].tolist(), x * len(self.values)))
@@ -77,8 +61,7 @@ class ByLabel(_ByTests):
     dimension = "graph"
 
     def __init__(self, concepts: ConceptClass) -> None:
-        _require_few(concepts, len(concepts.labels))
-        super().__init__(concepts, concepts.labels, "=", np.eye(len(concepts.labels), dtype=np.int8))
+        super().__init__(concepts, label_tests(concepts))
 
 
 class PositiveOnly(ByLabel):
@@ -104,15 +87,9 @@ class ByThreshold(_ByTests):
     dimension = "pseudo"
 
     def __init__(self, concepts: ConceptClass, step: Fraction) -> None:
-        _require_few(concepts, math.ceil(1 / step) + 1 if step else len(concepts.labels))
-        grid = concepts.labels
-        if step:
-            require_unit_labels(concepts)
-            grid = (*(to_label(i * step) for i in range(math.ceil(1 / step))), 1)
-        self.level = {label: bisect_left(grid, label) for label in concepts.labels}
+        super().__init__(concepts, threshold_tests(concepts, step))
+        self.level = dict(zip(concepts.labels, self._outcomes.argmax(axis=1).tolist(), strict=True))
         """For each label, the index of the least grid value that is no smaller."""
-        outcomes = np.arange(len(grid)) >= np.array(list(self.level.values()))[:, None]
-        super().__init__(concepts, grid, "<=", outcomes.astype(np.int8))
 
     def block_at(self, x: int, level: int) -> Sequence[Example]:
         """The block of the labels that round up to the grid value with this index."""
@@ -147,10 +124,7 @@ class ByPerturbation(Inflation):
     dimension = "vc"
 
     def __init__(self, concepts: ConceptClass) -> None:
-        self.concepts = concepts
-        self.binary = ConceptClass(
-            concepts.table, concepts.labels, point_names=concepts.point_names, name=f"table({concepts.name})"
-        )
+        self.concepts, self.binary = concepts, bare_table(concepts)
         self._sets = concepts.perturbations or [(x,) for x in range(concepts.n_points)]
         self.width = max(map(len, self._sets), default=1)
 
@@ -165,8 +139,3 @@ class ValuesAsLabels(ByPerturbation):
     """Theorem 4.8 reduces to a multiclass scheme, so `binary` is the class's own table and a block is its example."""
 
     dimension = "graph"
-
-
-def _require_few(concepts: ConceptClass, per_point: int) -> None:
-    if max(concepts.n_points, 1) * per_point > MOST_BINARY_POINTS:
-        raise TooLargeError(f"inflating {concepts.name} would give over {MOST_BINARY_POINTS:,} points, the limit")

@@ -4,72 +4,128 @@ from collections.abc import Iterable
 from contextlib import suppress
 
 from samplecomp.core.concept_class import ConceptClass
+from samplecomp.core.evidence import Unchecked
 from samplecomp.core.kind import Kind
-from samplecomp.core.result import Result
+from samplecomp.core.result import Interrupted, Result, Unfinished
 from samplecomp.core.scheme import Scheme
 from samplecomp.core.table import TableScheme
+from samplecomp.reductions.comparison import Optimum
 from samplecomp.runtime import limits
-from samplecomp.runtime.errors import TooLargeError
+from samplecomp.runtime.errors import VerificationError
 from samplecomp.runtime.limits import until_stopped, within_share
 from samplecomp.schemes.constructions.learners import mistake_halving, proper_halving
-from samplecomp.schemes.constructions.merging import Merging, lift_scheme, merge_equivalent_points
 from samplecomp.schemes.constructions.recast import recast
 from samplecomp.schemes.convert import as_kind, gives
-from samplecomp.solver.solve import resume, solve
+from samplecomp.solver.attack import Found, with_finding
+from samplecomp.solver.solve import resume
 
 Asked = tuple[ConceptClass, Kind]
 _FIRST_PASS_SHARE = 0.25
-_GRACE_SECONDS = 0.25
+_WIDEST_GAP = 4
+"""A question's share of the time grows with the gap between its ends, up to this gap."""
 
 
 class Optima:
-    """A short first pass settles the easy questions, and the others share what is left of the time limit.
+    """A result for each question. A scheme counts for every weaker kind, and a lower bound for every stronger one."""
 
-    An inflated class is full of constant and repeated columns, so it is solved without them.
-    """
+    def __init__(self, questions: Iterable[Asked], seed: int, workers: int = 1) -> None:
+        self.results: dict[Asked, Result] = {}
+        self._unasked: list[Result] = []
+        self._searched: set[Asked] = set()
+        self._seed, self._workers = seed, workers
+        for question in questions:
+            self.ask(*question)
 
-    def __init__(self, direct: Iterable[Asked], inflated: Iterable[Asked], seed: int, workers: int = 1) -> None:
-        self._mergings: dict[Asked, Merging | None] = dict.fromkeys([*direct, *(inflated := list(inflated))])
-        with until_stopped():
-            self._mergings.update((question, merge_equivalent_points(*question)) for question in inflated)
-        self.results = {
-            (concepts, kind): Result(concepts if merging is None else merging.reduced, kind, seed=seed)
-            for (concepts, kind), merging in self._mergings.items()
-        }
-        several = len(self.results) > 1
-        # A solve that starts too late still takes a moment for a first scheme, and those moments would add up.
-        with until_stopped(), within_share(_FIRST_PASS_SHARE if several else 1):
-            for done, (question, empty) in enumerate(self.results.items()):
-                limits.checkpoint()
-                with suppress(TooLargeError), within_share(1 / (len(self.results) - done)):
-                    self.results[question] = solve(
-                        empty.concepts, empty.kind, time_limit=None, seed=seed, workers=workers
-                    )
-        unsettled = [question for question, result in self.results.items() if several and result.status == "bounded"]
-        for done, question in enumerate(unsettled):
-            with until_stopped(), within_share(1 / (len(unsettled) - done)):
-                limits.checkpoint()
-                self.results[question] = resume(self.results[question], time_limit=None, workers=workers)
+    def ask(self, concepts: ConceptClass, kind: Kind) -> None:
+        self.results.setdefault((concepts, kind), Result(concepts, kind, seed=self._seed))
 
-    def lower(self, concepts: ConceptClass, kind: Kind) -> int:
-        """The best lower bound, from this kind or a weaker one."""
-        weaker = (result for (of, other), result in self.results.items() if of is concepts and gives(kind, other))
-        return max(result.lower or 0 for result in weaker)
+    def learn(self, result: Result) -> None:
+        """Take in a result that has been checked, whether or not its question was asked."""
+        question = result.concepts, result.kind
+        if question in self.results:
+            self.results[question] = result.no_worse_than(self.results[question])
+        else:
+            self._unasked.append(result)
+
+    def narrow(self, questions: Iterable[Asked] | None = None) -> None:
+        """A short first pass settles the easy questions, and the others share what is left of the time limit."""
+        # The stronger kinds go first, since their schemes are starts for the others.
+        asked = sorted(self.results if questions is None else questions, key=lambda each: _lateness(each[1]))
+        if len(asked) > 1:
+            with within_share(_FIRST_PASS_SHARE):
+                self._search_each([question for question in asked if question not in self._searched])
+        self._search_each(asked)
+
+    def _search_each(self, questions: list[Asked]) -> None:
+        for done, question in enumerate(questions):
+            gaps = list(map(self._gap, questions[done:]))
+            if gaps[0]:
+                with until_stopped(), within_share(gaps[0] / sum(gaps)):
+                    self._search(question)
+
+    def _gap(self, question: Asked) -> int:
+        least = self.least(*question)
+        return _WIDEST_GAP if least.upper is None else min(least.upper - least.lower, _WIDEST_GAP)
+
+    def _search(self, question: Asked) -> None:
+        limits.checkpoint()  # A solve that starts too late still takes a moment, and those moments would add up.
+        self.share(question)
+        start = self.results[question]
+        seed = None if question in self._searched or start.seconds else self._seed
+        self._searched.add(question)
+        try:
+            self.results[question] = resume(start, time_limit=None, seed=seed, workers=self._workers)
+        except (Interrupted, Unfinished) as stop:
+            self.learn(stop.result)
+            raise
+
+    def share(self, question: Asked) -> None:
+        """Give this question's result the better ends of the others, as far as the checker accepts them for it."""
+        concepts, kind = question
+        result = self.results[question]
+        for other in self._stronger(concepts, kind)[:1]:
+            assert other.scheme is not None
+            if result.upper is None or (other.scheme.size, not other.verified) < (result.upper, not result.verified):
+                found = Found(_as_kind(other.scheme, kind), other.method)
+                self.results[question] = result = with_finding(result, found)
+        for other in self._weaker(concepts, kind):
+            if other.evidence is not None and not isinstance(other.evidence, Unchecked):
+                with suppress(VerificationError):  # A proof is about the formula of one kind. A count carries over.
+                    self.results[question] = result = with_finding(result, other.evidence)
+
+    def _about(self, concepts: ConceptClass) -> list[Result]:
+        return [result for result in (*self.results.values(), *self._unasked) if result.concepts is concepts]
+
+    def _stronger(self, concepts: ConceptClass, kind: Kind) -> list[Result]:
+        """The results whose schemes serve for this kind, the best first."""
+        found = [result for result in self._about(concepts) if result.scheme is not None and gives(result.kind, kind)]
+        return sorted(found, key=lambda result: (result.upper, not result.verified, result.kind != kind))
+
+    def _weaker(self, concepts: ConceptClass, kind: Kind) -> list[Result]:
+        """The results whose lower bounds hold for this kind, the best first."""
+        found = [result for result in self._about(concepts) if gives(kind, result.kind)]
+        return sorted(found, key=lambda result: (-(result.lower or 0), isinstance(result.evidence, Unchecked)))
+
+    def least(self, concepts: ConceptClass, kind: Kind) -> Optimum:
+        below, *_ = self._weaker(concepts, kind)
+        above = next(iter(self._stronger(concepts, kind)), None)
+        certified = not isinstance(below.evidence, Unchecked) and (above is None or above.verified)
+        return Optimum(kind, below.lower or 0, above and above.upper, certified)
 
     def scheme(self, concepts: ConceptClass, kind: Kind) -> Scheme:
-        """The smallest scheme found of this kind or a stronger one, or else a halving scheme, as exactly `kind`."""
-        found = [
-            (result.scheme, self._mergings[of, other])
-            for (of, other), result in self.results.items()
-            if of is concepts and gives(other, kind) and result.scheme is not None
-        ]
-        with limits.overtime(max(limits.seconds_left(), _GRACE_SECONDS)):
-            for scheme, merging in sorted(found, key=lambda item: (item[0].size, item[0].kind != kind)):
-                with until_stopped():
-                    if isinstance(scheme, TableScheme):
-                        table = scheme if merging is None else lift_scheme(merging, scheme)
-                        return as_kind(table, kind) or recast(table, kind)
-                    if merging is None:
-                        return recast(scheme, kind)
-        with limits.overtime(float("inf")):  # Setting up a halving scheme takes one pass over the table.
-            return recast((proper_halving if kind.proper or kind.majority else mistake_halving)(concepts), kind)
+        """The smallest scheme found, or else a halving scheme, as exactly `kind`. Its size is then `least`'s upper end."""
+        with limits.overtime(float("inf")):  # Either way this takes one pass over a table.
+            for result in self._stronger(concepts, kind):
+                assert result.scheme is not None
+                return _as_kind(result.scheme, kind)
+            halving = recast((proper_halving if kind.proper or kind.majority else mistake_halving)(concepts), kind)
+        self.learn(Result(concepts, kind, halving, method="halving", seed=self._seed))
+        return halving
+
+
+def _as_kind(scheme: Scheme, kind: Kind) -> Scheme:
+    return (as_kind(scheme, kind) if isinstance(scheme, TableScheme) else None) or recast(scheme, kind)
+
+
+def _lateness(kind: Kind) -> tuple[bool, float, bool]:
+    return not kind.stable, kind.most_votes, kind.count_bits

@@ -4,9 +4,10 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from fractions import Fraction
 
+from samplecomp.classes.inflated import EXACT, SETTINGS, known_theorem, require_setting, theorem_id
 from samplecomp.core.concept_class import ConceptClass
 from samplecomp.core.kind import Kind
-from samplecomp.core.question import Question, Setting
+from samplecomp.core.question import Setting
 from samplecomp.core.scheme import Scheme
 from samplecomp.reductions import codes
 from samplecomp.reductions.agnostic import Agnostic, require_agnostic
@@ -35,10 +36,16 @@ class Theorem:
 
     id: str
     summary: str
-    setting: Setting
     routes: dict[str, tuple[Callable[[ConceptClass, Goal], Inflation], type[codes.Code]]]
     agnostic: bool = False
-    exact: bool = False
+
+    @property
+    def setting(self) -> Setting:
+        return SETTINGS[self.id]
+
+    @property
+    def exact(self) -> bool:
+        return self.id in EXACT
 
     def goal_for(self, concepts: ConceptClass, goal: Goal) -> Goal:
         """`goal`, with what the theorem implies. It is an error if the theorem is about another setting."""
@@ -47,13 +54,7 @@ class Theorem:
             goal = Goal.of(**goal.to_json())
         if self.exact and goal.epsilon is None:
             goal = replace(goal, epsilon=Fraction(0))
-        if (setting := setting_of(concepts, goal)) != self.setting:
-            needed = {
-                "multiclass": "a class without perturbation sets, and no epsilon",
-                "regression": "a class without perturbation sets, and an epsilon (0 for an exact scheme)",
-                "robust": "a class with perturbation sets",
-            }
-            raise InputError(f"{self.id} needs {needed[self.setting]}; here the setting is {setting}")
+        require_setting(concepts, self.id, Kind(epsilon=goal.epsilon))
         if goal.agnostic:
             require_agnostic(concepts, goal)
         return goal
@@ -78,13 +79,6 @@ class Theorem:
                 f"and this one is for another class: {binary.concepts.name}"
             )
         return Derived(self.routes[need][1](inflation), binary, Fraction(0) if self.exact else goal.step)
-
-
-def setting_of(concepts: ConceptClass, goal: Goal) -> Setting:
-    setting = Question(concepts, Kind(epsilon=goal.epsilon)).setting
-    if concepts.is_robust and not concepts.is_binary:
-        raise InputError(f"the robust reductions are for two labels, and {concepts.name} has {len(concepts.labels)}")
-    return setting
 
 
 def binary_kind(need: str, votes: int = DEFAULT_VOTES) -> Kind:
@@ -119,52 +113,45 @@ _GRID, _SETS = _on_grid(ByThreshold), _plain(ByPerturbation)
 THEOREMS = {
     theorem.id: theorem
     for theorem in (
-        Theorem("R3.2", "Multiclass, from any binary scheme.", "multiclass", {**_R32}),
-        Theorem("R3.5", "Multiclass, from a proper or majority scheme. No further bits.", "multiclass", {**_R35}),
-        Theorem("R3.7", "Multiclass, from a stable scheme (also R3.9, R3.11). Stable.", "multiclass", {**_R37}),
-        Theorem("R3.13", "Agnostic multiclass, by R3.2, R3.5 or R3.7.", "multiclass", {**_R32, **_R35, **_R37}, True),
+        Theorem("R3.2", "Multiclass, from any binary scheme.", {**_R32}),
+        Theorem("R3.5", "Multiclass, from a proper or majority scheme. No further bits.", {**_R35}),
+        Theorem("R3.7", "Multiclass, from a stable scheme (also R3.9, R3.11). Stable.", {**_R37}),
+        Theorem("R3.13", "Agnostic multiclass, by R3.2, R3.5 or R3.7.", {**_R32, **_R35, **_R37}, True),
         Theorem(
-            "R4.2", "Regression, from any binary scheme.", "regression", {"any": (_grid_or_midpoint, codes.Positions)}
+            "R4.2", "Regression, from any binary scheme.", {"any": (_grid_or_midpoint, codes.Positions)}
         ),
         Theorem(
             "R4.4",
             "Regression, from a proper or majority scheme. Two bits per example.",
-            "regression",
             dict.fromkeys(("proper", "majority"), (_on_grid(BoundaryOnly), codes.Marks)),
         ),
         Theorem(
-            "R4.5", "Regression, from a stable scheme. Stable.", "regression", {"stable": (_GRID, codes.WholeBlocks)}
+            "R4.5", "Regression, from a stable scheme. Stable.", {"stable": (_GRID, codes.WholeBlocks)}
         ),
-        Theorem("R4.7", "Exact regression, by R3.7 on the values. Stable.", "regression", {**_R37}, exact=True),
+        Theorem("R4.7", "Exact regression, by R3.7 on the values. Stable.", {**_R37}),
         Theorem(
             "R4.8",
             "Exact regression, from a multiclass scheme.",
-            "regression",
-            {"any": (_plain(ValuesAsLabels), codes.Marks)},
-            exact=True,
+            {"any": (_plain(ValuesAsLabels), codes.Marks)}
         ),
         Theorem(
             "R4.9",
             "Agnostic regression, from any binary scheme or a stable one.",
-            "regression",
             {"any": (_GRID, codes.PositionsAndOutcomes), "stable": (_GRID, codes.Levels)},
             agnostic=True,
         ),
-        Theorem("R5.3", "Robust, from any binary scheme.", "robust", {"any": (_SETS, codes.Positions)}),
-        Theorem("R5.4", "Robust, from a stable scheme. Stable.", "robust", {"stable": (_SETS, codes.WholeBlocks)}),
+        Theorem("R5.3", "Robust, from any binary scheme.", {"any": (_SETS, codes.Positions)}),
+        Theorem("R5.4", "Robust, from a stable scheme. Stable.", {"stable": (_SETS, codes.WholeBlocks)}),
     )
 }
-_ALIASES = {"R3.9": "R3.7", "R3.11": "R3.7"}
 
 
 def find_theorem(name: str) -> Theorem | None:
-    return THEOREMS.get(_ALIASES.get(name.upper(), name.upper()))
+    return THEOREMS.get(theorem_id(name))
 
 
 def theorem_named(name: str) -> Theorem:
-    if (theorem := find_theorem(name)) is None:
-        raise InputError(f"there is no reduction {name!r:.60}; the reductions are {', '.join(THEOREMS)}")
-    return theorem
+    return THEOREMS[known_theorem(name)]
 
 
 def inflate(

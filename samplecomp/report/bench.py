@@ -9,6 +9,7 @@ import msgspec
 from samplecomp.experiments.bench.analysis import SLOW_SECONDS, contradictions, interval, is_certified, speed_ups
 from samplecomp.experiments.bench.records import Benchmark, Record, grouped
 from samplecomp.report.console import print_lines
+from samplecomp.report.comparison import least_size_text
 from samplecomp.report.phrases import span
 from samplecomp.report.tables import Cell, Table
 from samplecomp.runtime.files import replacing
@@ -90,18 +91,19 @@ def _reductions(records: list[Record]) -> Table:
     for record in records:
         if not (found := record.reductions):
             continue
-        least = found["direct_count_bits"]
-        optima = [span(optimum["lower"], optimum["upper"]) for optimum in (found["direct"], least)]
+        own, least = found["direct"], found["direct_count_bits"]
+        optima = [each and least_size_text(each["lower"], each["upper"], each.get("certified", False)) for each in (own, least)]
         for row in found["rows"]:
             size, derived, gap = row["derived_size"], "not run", None
             if size is not None:
                 derived = f"{row['derived_points']} + {row['derived_bits']}"
+            if size is not None and least:
                 gap = span(0 if least["upper"] is None else max(0, size - least["upper"]), size - least["lower"])
-            binary = span(row["binary_lower"], row["binary_upper"])
+            binary = least_size_text(row["binary_lower"], row["binary_upper"], row.get("binary_certified", False))
             bound = f"{row['bound_points']} + {row['bound_bits']}"
-            case = [record.name, record.kind, row["theorem"], row["binary_kind"]]
-            rows.append([*case, binary, bound, derived, *optima, gap])
-    numbers = ["binary size", "bound", "derived", "least (uncertified)", "least with bits (uncertified)", "gap"]
+            kind = f"majority {row['votes']}" if row.get("votes") else row["binary_kind"]
+            rows.append([record.name, record.kind, row["theorem"], kind, binary, bound, derived, *optima, gap])
+    numbers = ["binary size", "bound", "derived", "least", "least with bits", "gap"]
     title = "Reductions, as points + bits; the gap is to the least size with bits counted"
     return Table(["class", "kind", "theorem", "binary kind", *numbers], rows, title, right=numbers)
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from samplecomp.reductions.comparison import Comparison, ReductionRow
+from samplecomp.reductions.comparison import Comparison, Optimum, ReductionRow
 from samplecomp.report.console import print_lines
 from samplecomp.report.phrases import aligned, span
 from samplecomp.report.result import class_heading
@@ -13,7 +13,7 @@ _TERMINAL_HEADS = {
     "dimension": ("", "dimension"),
     "binary points": ("binary", "points"),
     "binary kind": ("binary", "kind"),
-    "binary size": ("optimal", "size"),
+    "binary size": ("least", "size"),
     "derived": ("derived", "points+bits"),
     "bound": ("bound", "points+bits"),
     "verified": ("", "verified"),
@@ -22,37 +22,47 @@ _TABLE_COLUMNS = ("theorem", "dimension", "binary kind", "binary size", "points 
 
 
 def print_comparison(report: Comparison) -> None:
-    cells = [reduction_cells(row, report.votes) for row in report.rows]
+    cells = list(map(reduction_cells, report.rows))
     heads = list(zip(*_TERMINAL_HEADS.values(), strict=True))
     lines = aligned([*heads, *([row[column] for column in _TERMINAL_HEADS] for row in cells)])
     print_lines(class_heading(report.concepts))
     print_lines(f"Reductions: {report.goal}", "", *lines[: len(heads)], style="bold")
-    print_lines(*lines[len(heads) :], "")
-    for optimum in (report.direct, report.direct_count_bits):
-        print_lines(f"Least size of the class itself, {optimum.kind}: {span(optimum.lower, optimum.upper)}")
+    print_lines(*lines[len(heads) :])
+    if report.own_optima or any(_notes(report)):
+        print_lines("")
+    for optimum in report.own_optima:
+        print_lines(f"Least size of the class itself, {optimum.kind}: {optimum_text(optimum)}")
     for note in _notes(report):
         print_lines(note, style="dim")
 
 
 def comparison_table(report: Comparison) -> Table:
     """The rows of `reduce`, and under them the class's own least sizes."""
-    cells = [reduction_cells(row, report.votes) for row in report.rows]
-    for name, optimum in (("least, no bits", report.direct), ("least, with bits", report.direct_count_bits)):
-        accuracy = f", epsilon {optimum.kind.epsilon}" * (optimum.kind.epsilon != report.goal.epsilon)
-        cells.append({"theorem": name + accuracy, "points + bits": span(optimum.lower, optimum.upper)})
+    cells = list(map(reduction_cells, report.rows))
+    for optimum in report.own_optima:
+        name = "least, with bits" if optimum.kind.count_bits else "least, no bits"
+        cells.append({"theorem": name, "points + bits": optimum_text(optimum)})
     title = " ".join([f"Reductions of {report.concepts.name}: {report.goal}.", *_notes(report)])
     return Table(_TABLE_COLUMNS, [list(map(row.get, _TABLE_COLUMNS)) for row in cells], title, _TABLE_COLUMNS[3:])
 
 
-def reduction_cells(row: ReductionRow, votes: int) -> dict[str, str]:
-    kind = f"majority {votes}" if row.binary_kind == "majority" else row.binary_kind
+def optimum_text(optimum: Optimum) -> str:
+    return least_size_text(optimum.lower, optimum.upper, optimum.certified)
+
+
+def least_size_text(lower: int, upper: int | None, certified: bool) -> str:
+    return span(lower, upper) + ("" if certified else ", not certified")
+
+
+def reduction_cells(row: ReductionRow) -> dict[str, str]:
+    kind = f"majority {row.votes}" if row.binary_kind == "majority" else row.binary_kind
     derived = f"{row.derived_points} + {row.derived_bits}"
     return {
         "theorem": row.theorem,
         "dimension": f"{row.dimension_name.replace('vc', 'VC')} {'?' if row.dimension is None else row.dimension}",
         "binary points": str(row.binary_points),
         "binary kind": "multiclass" if row.theorem == "R4.8" else kind,
-        "binary size": span(row.binary_lower, row.binary_upper),
+        "binary size": least_size_text(row.binary_lower, row.binary_upper, row.binary_certified),
         "derived": derived if row.verified else "?",
         "points + bits": derived if row.verified else "not verified",
         "bound": f"{row.bound_points} + {row.bound_bits}",
@@ -61,10 +71,7 @@ def reduction_cells(row: ReductionRow, votes: int) -> dict[str, str]:
 
 
 def _notes(report: Comparison) -> Iterator[str]:
-    goal = report.goal
-    if goal.epsilon is not None and (goal.agnostic or goal.power is not None):
-        yield "The class's own sizes are for realizable samples under the sup loss, at the epsilon shown."
     if any(row.binary_lower < row.binary_upper for row in report.rows):
-        yield "Where the binary optimum is an interval, the row uses the best scheme found."
+        yield "Where the least binary size is an interval, the row uses the best scheme found."
     if not all(row.verified for row in report.rows):
-        yield "An unverified row had too many samples to run in time, so only its theorem's bound is known."
+        yield "An unverified row was too large to check in time, so only its theorem's bound is known."

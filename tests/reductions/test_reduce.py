@@ -4,8 +4,7 @@ from fractions import Fraction
 import pytest
 from scheme_definitions import check, samples_of
 
-from samplecomp import ConceptClass, InputError, Kind, load, solve
-from samplecomp.reductions.reduce import compare, reduce
+from samplecomp import ConceptClass, InputError, Kind, compare, load, reduce, solve
 from samplecomp.reductions.theorems import binary_kind, inflate
 
 MULTICLASS = ConceptClass.from_rows(["aa", "ab", "ba", "bb", "cc"])

@@ -7,7 +7,7 @@ import typer
 
 from samplecomp.cli.app import app
 from samplecomp.cli.class_options import Source, with_class
-from samplecomp.cli.goal_options import Agnostic, Loss, Votes
+from samplecomp.cli.goal_options import Agnostic, Loss
 from samplecomp.cli.options import Epsilon, Json, Out, Seed, TimeLimit
 from samplecomp.cli.saving import shown_even_if_unsaved
 from samplecomp.runtime.errors import InputError
@@ -25,6 +25,7 @@ Binary = Annotated[
         "or a saved result for the inflated class.",
     ),
 ]
+Votes = Annotated[int, typer.Option(min=1, metavar="V", help="The most votes with --binary majority.")]
 Inflated = Annotated[Path | None, typer.Option(metavar="FILE", help="Also save the theorem's inflated class.")]
 
 

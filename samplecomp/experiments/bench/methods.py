@@ -17,7 +17,7 @@ from samplecomp.core.result import Result
 from samplecomp.experiments import textbook
 from samplecomp.experiments.bench.case import Case
 from samplecomp.experiments.bench.timing import UNTIMED_SECONDS, timed
-from samplecomp.reductions.reduce import reduce
+from samplecomp.experiments.reduce import reduce
 from samplecomp.runtime.errors import InputError, OutOfTime, TooLargeError
 from samplecomp.runtime.limits import within
 from samplecomp.solver.solve import solve
@@ -100,7 +100,7 @@ def _reduce(case: Case) -> Measurement:
     run = partial(reduce, epsilon=case.kind.epsilon, time_limit=case.time_limit, seed=case.seed)
     comparison, times = timed(case, lambda: partial(run, case.fresh_class()), _GRACE_SECONDS)
     direct = comparison.direct
-    ends = {"lower": direct.lower, "upper": direct.upper} if direct.kind == case.kind else {}
+    ends = {"lower": direct.lower, "upper": direct.upper} if direct else {}
     return Measurement(times, {"status": "done", "reductions": comparison.to_json(), **ends})
 
 

@@ -5,8 +5,8 @@ from typing import Any
 from matplotlib.figure import Figure
 
 from samplecomp.reductions.comparison import Comparison
-from samplecomp.report.comparison import reduction_cells
-from samplecomp.report.phrases import shortened, span
+from samplecomp.report.comparison import optimum_text, reduction_cells
+from samplecomp.report.phrases import shortened
 from samplecomp.report.pictures.figures import BLUE, GREEN, GREY, INK, ORANGE, Picture, style_axes
 from samplecomp.report.pictures.lettering import FONT_SIZE, LITERAL, legible
 
@@ -27,13 +27,14 @@ def plot_comparison(report: Comparison, *, title: str | None = None) -> Figure:
         axes.barh(places, bits, 0.6, left=points, color=ORANGE, label="bits sent"),
         axes.barh(places, bounds, 0.6, fill=False, edgecolor=GREY, linewidth=0.8, label="the theorem's bound"),
     ]
-    for optimum, colour, dashes in ((report.direct, GREEN, "-"), (report.direct_count_bits, INK, ":")):
-        label = f"least size, {optimum.kind}: {span(optimum.lower, optimum.upper)}"
+    for optimum in report.own_optima:
+        colour, dashes = (INK, ":") if optimum.kind.count_bits else (GREEN, "-")
+        label = f"least size, {optimum.kind}: {optimum_text(optimum)}"
         handles.append(axes.axvline(optimum.lower, color=colour, linestyle=dashes, linewidth=1.6, label=label))
         if optimum.upper is not None and optimum.upper > optimum.lower:
             axes.axvline(optimum.upper, color=colour, linestyle=dashes, linewidth=1.6)
             axes.axvspan(optimum.lower, optimum.upper, color=colour, alpha=0.1, linewidth=0)
-    cells = [reduction_cells(row, report.votes) for row in rows]
+    cells = list(map(reduction_cells, rows))
     axes.set_yticks(places, [f"{cell['theorem']}, {cell['binary kind']}" for cell in cells])
     costs = axes.secondary_yaxis("right")
     costs.set_yticks(places, [cell["points + bits"] for cell in cells])

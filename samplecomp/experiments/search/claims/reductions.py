@@ -8,7 +8,7 @@ from samplecomp.experiments.search.claims.intervals import COUNT, Interval
 from samplecomp.experiments.search.claims.quantities import Quantity, interval_of
 from samplecomp.reductions.goal import Goal
 from samplecomp.reductions.reduce import compare
-from samplecomp.reductions.theorems import binary_kind, theorem_named
+from samplecomp.reductions.theorems import DEFAULT_VOTES, binary_kind, theorem_named
 from samplecomp.runtime.errors import InputError
 from samplecomp.solver.solve import solve
 
@@ -31,7 +31,7 @@ def reduction(side: str, theorem_name: str, need: str | None, epsilon: Fraction 
         return interval_of(solve(inflation.binary, binary_kind(route), time_limit=None))
 
     def derived(concepts: ConceptClass, _: int | None) -> Interval:
-        row = compare(concepts, theorem.id, route, epsilon=epsilon, time_limit=None)
+        row = compare(concepts, theorem.id, route, epsilon=epsilon, votes=DEFAULT_VOTES, time_limit=None)
         value = getattr(row, "derived_size" if side == "derived" else side)
         return COUNT if value is None or row.binary_lower < row.binary_upper else (value, value)
 
