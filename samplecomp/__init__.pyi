@@ -28,12 +28,12 @@ from .core.scheme import Message as Message
 from .core.scheme import Scheme as Scheme
 from .core.table import TableScheme as TableScheme
 from .experiments.bench import bench as bench
+from .experiments.reduce import reduce as reduce
 from .experiments.search import search as search
 from .reductions.checks.run import check as check
 from .reductions.construct import construct as construct
 from .reductions.construct import constructions as constructions
 from .reductions.reduce import compare as compare
-from .experiments.reduce import reduce as reduce
 from .reductions.theorems import derive as derive
 from .reductions.theorems import inflate as inflate
 from .report.explanation import explain as explain

@@ -37,7 +37,16 @@ def _reduction(
 
         with showing_progress():
             return reduce(
-                concepts, epsilon, loss, agnostic, None, theorems=theorem, votes=votes, seed=seed, workers=workers, out=out
+                concepts,
+                epsilon,
+                loss,
+                agnostic,
+                None,
+                theorems=theorem,
+                votes=votes,
+                seed=seed,
+                workers=workers,
+                out=out,
             )
 
     return run

@@ -173,7 +173,15 @@ class _Folder:
 
 
 def _binary_name(theorem: str, kind: Kind) -> str:
-    need = "stable" if kind.stable else "proper" if kind.proper else f"majority-{kind.majority}" if kind.majority else "any"
+    need = (
+        "stable"
+        if kind.stable
+        else "proper"
+        if kind.proper
+        else f"majority-{kind.majority}"
+        if kind.majority
+        else "any"
+    )
     return f"{theorem}-{need}-binary"
 
 

@@ -7,10 +7,10 @@ from samplecomp.core.scheme import Recipe, Scheme
 from samplecomp.core.table import TableScheme
 from samplecomp.reductions.agnostic import Agnostic
 from samplecomp.reductions.engine import has_few_samples
-from samplecomp.schemes.tabulate import tabulate
 from samplecomp.reductions.goal import Goal
 from samplecomp.reductions.saved import Parameters, build_construction, recipe_with
 from samplecomp.reductions.theorems import THEOREMS, derive, inflate
+from samplecomp.schemes.tabulate import tabulate
 
 _AGNOSTIC = "agnostic"
 

@@ -14,7 +14,7 @@ from samplecomp.core.concept_class import ConceptClass, Example, Sample
 from samplecomp.core.kind import Kind
 from samplecomp.core.samples import count_samples
 from samplecomp.core.scheme import Message, Predictor, Scheme
-from samplecomp.core.table import MOST_ROWS, ListingScheme, TableScheme
+from samplecomp.core.table import ListingScheme, TableScheme
 from samplecomp.reductions.codes import BitReader, Code, index_bits, lg, never_sent
 from samplecomp.reductions.listing import Owner, derived_table
 from samplecomp.runtime.errors import TooLargeError, VerificationError

@@ -132,7 +132,8 @@ def derived_table(
     positions = blocks.position[owners, points[cases], labels[cases]]
 
     numbers: dict[Message, int] = {}
-    sources, row_of_case = [], []
+    sources: list[int] = []
+    row_of_case = []
     serves: dict[int, list[Sample]] = {}
     for case, chosen, places in _each(cases, owners, positions):
         row, columns = int(rows[case]), points[case].tolist()
@@ -152,11 +153,15 @@ def derived_table(
     for row in set(sources):
         checkpoint()
         predictors[row] = inflation.read_out(binary.predictor(row))
-    listed = (Row(message, predictors[sources[number]], tuple(serves.get(number, ()))) for message, number in numbers.items())
+    listed = (
+        Row(message, predictors[sources[number]], tuple(serves.get(number, ()))) for message, number in numbers.items()
+    )
     table = TableScheme.from_rows(inflation.concepts, kind, listed)
     if not triggers:
         return table
-    own_points, own_labels = (np.append(part, -1).astype(np.int32)[sets] for part in (blocks.index.points, blocks.index.labels))
+    own_points, own_labels = (
+        np.append(part, -1).astype(np.int32)[sets] for part in (blocks.index.points, blocks.index.labels)
+    )
     return replace(table, triggers=Triggers(np.array(row_of_case), own_points, own_labels))
 
 

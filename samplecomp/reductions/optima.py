@@ -110,10 +110,10 @@ class Optima:
         below, *_ = self._weaker(concepts, kind)
         above = next(iter(self._stronger(concepts, kind)), None)
         certified = not isinstance(below.evidence, Unchecked) and (above is None or above.verified)
-        return Optimum(kind, below.lower or 0, above and above.upper, certified)
+        return Optimum(kind, below.lower or 0, None if above is None else above.upper, certified)
 
     def scheme(self, concepts: ConceptClass, kind: Kind) -> Scheme:
-        """The smallest scheme found, or else a halving scheme, as exactly `kind`. Its size is then `least`'s upper end."""
+        """The smallest scheme found, or else a halving scheme, as exactly `kind`. `least` then counts it."""
         with limits.overtime(float("inf")):  # Either way this takes one pass over a table.
             for result in self._stronger(concepts, kind):
                 assert result.scheme is not None

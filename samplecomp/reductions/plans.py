@@ -1,4 +1,4 @@
-"""The rows of `reduce` before anything is solved: a theorem, a kind of binary scheme, and the questions that it asks."""
+"""The rows of `reduce` before anything is solved: each is a theorem and a kind of binary scheme."""
 
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple

@@ -11,6 +11,7 @@ from samplecomp.classes.dimensions import Dimension, graph_dimension, pseudo_dim
 from samplecomp.core.concept_class import ConceptClass
 from samplecomp.core.kind import Kind
 from samplecomp.core.result import Result
+from samplecomp.core.scheme import Scheme
 from samplecomp.reductions.agnostic import Agnostic
 from samplecomp.reductions.catalogue import derived_table_checked, make_agnostic, measured
 from samplecomp.reductions.codes import lg
@@ -101,7 +102,7 @@ class Reductions:
         binary = min((self.optima.scheme(inflation.binary, kind) for kind in plan.kinds), key=lambda each: each.size)
         below, above = (self.optima.least(inflation.binary, kind) for kind in (plan.weakest, binary.kind))
         derived = theorem.derived(plan.need, inflation, binary, goal)
-        scheme = Agnostic(derived, goal) if goal.agnostic else derived
+        scheme: Scheme = Agnostic(derived, goal) if goal.agnostic else derived
         scheme.recipe = recipe_with(binary, theorem.id, goal)
         # In agnostic regression a kept label is not the concept's, so a decoder that needs that is sent it in bits.
         inner = scheme.inner if isinstance(scheme, Agnostic) else scheme

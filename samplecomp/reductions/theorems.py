@@ -117,23 +117,15 @@ THEOREMS = {
         Theorem("R3.5", "Multiclass, from a proper or majority scheme. No further bits.", {**_R35}),
         Theorem("R3.7", "Multiclass, from a stable scheme (also R3.9, R3.11). Stable.", {**_R37}),
         Theorem("R3.13", "Agnostic multiclass, by R3.2, R3.5 or R3.7.", {**_R32, **_R35, **_R37}, True),
-        Theorem(
-            "R4.2", "Regression, from any binary scheme.", {"any": (_grid_or_midpoint, codes.Positions)}
-        ),
+        Theorem("R4.2", "Regression, from any binary scheme.", {"any": (_grid_or_midpoint, codes.Positions)}),
         Theorem(
             "R4.4",
             "Regression, from a proper or majority scheme. Two bits per example.",
             dict.fromkeys(("proper", "majority"), (_on_grid(BoundaryOnly), codes.Marks)),
         ),
-        Theorem(
-            "R4.5", "Regression, from a stable scheme. Stable.", {"stable": (_GRID, codes.WholeBlocks)}
-        ),
+        Theorem("R4.5", "Regression, from a stable scheme. Stable.", {"stable": (_GRID, codes.WholeBlocks)}),
         Theorem("R4.7", "Exact regression, by R3.7 on the values. Stable.", {**_R37}),
-        Theorem(
-            "R4.8",
-            "Exact regression, from a multiclass scheme.",
-            {"any": (_plain(ValuesAsLabels), codes.Marks)}
-        ),
+        Theorem("R4.8", "Exact regression, from a multiclass scheme.", {"any": (_plain(ValuesAsLabels), codes.Marks)}),
         Theorem(
             "R4.9",
             "Agnostic regression, from any binary scheme or a stable one.",

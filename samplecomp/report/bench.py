@@ -8,8 +8,8 @@ import msgspec
 
 from samplecomp.experiments.bench.analysis import SLOW_SECONDS, contradictions, interval, is_certified, speed_ups
 from samplecomp.experiments.bench.records import Benchmark, Record, grouped
-from samplecomp.report.console import print_lines
 from samplecomp.report.comparison import least_size_text
+from samplecomp.report.console import print_lines
 from samplecomp.report.phrases import span
 from samplecomp.report.tables import Cell, Table
 from samplecomp.runtime.files import replacing
@@ -92,7 +92,10 @@ def _reductions(records: list[Record]) -> Table:
         if not (found := record.reductions):
             continue
         own, least = found["direct"], found["direct_count_bits"]
-        optima = [each and least_size_text(each["lower"], each["upper"], each.get("certified", False)) for each in (own, least)]
+        optima = [
+            each and least_size_text(each["lower"], each["upper"], each.get("certified", False))
+            for each in (own, least)
+        ]
         for row in found["rows"]:
             size, derived, gap = row["derived_size"], "not run", None
             if size is not None:
