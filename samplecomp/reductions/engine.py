@@ -23,6 +23,7 @@ from samplecomp.schemes.tabulate import tabulate
 from samplecomp.schemes.triggered import plainest
 
 _FEW_SAMPLES = 5_000
+_ROWS_PER_SAMPLE = 10
 
 
 def has_few_samples(concepts: ConceptClass) -> bool:
@@ -86,7 +87,12 @@ class Derived(ListingScheme):
             return None
         recompresses = self.code.recompresses
         with suppress(TooLargeError):
-            binary = tabulate(self.binary, most_rows=most_rows, stable=recompresses)
+            binary = self.binary
+            if not isinstance(binary, TableScheme):
+                # A closed form may have far more messages than the class has samples, which are then quicker to run.
+                n_samples = count_samples(self.concepts, most_rows // _ROWS_PER_SAMPLE)
+                affordable = most_rows if n_samples is None else n_samples * _ROWS_PER_SAMPLE
+                binary = tabulate(binary, most_rows=affordable, stable=recompresses)
             if labelled := as_kind(binary, replace(binary.kind, labelled=True)):
                 table = derived_table(self.inflation, labelled, self.kind, self._message, recompresses, most_rows)
                 return plainest(table)

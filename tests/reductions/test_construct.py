@@ -52,7 +52,7 @@ def test_a_recipe_rebuilds_the_very_same_scheme(theorem, goal, tabulated, tmp_pa
 
 
 def test_a_scheme_too_large_to_verify_says_so_and_still_works(tmp_path):
-    result = reopened(construct(load("piecewise:30,3"), "R3.2", binary="halving"), tmp_path)
+    result = reopened(construct(load("piecewise:30,3"), "R3.2", binary="inflated-piecewise"), tmp_path)
     assert not result.verified and not result.certified
     sample = {x: 2 * (x > 11) for x in range(0, 30, 2)}
     predictor = result.scheme.reconstruct(result.scheme.compress(sample))

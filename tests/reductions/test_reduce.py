@@ -5,7 +5,9 @@ import pytest
 from scheme_definitions import check, samples_of
 
 from samplecomp import ConceptClass, InputError, Kind, compare, load, reduce, solve
-from samplecomp.reductions.theorems import binary_kind, inflate
+from samplecomp.reductions.theorems import THEOREMS, binary_kind, inflate
+from samplecomp.report.comparison import comparison_table, print_comparison, reduction_cells
+from samplecomp.report.pictures.comparison import plot_comparison
 
 MULTICLASS = ConceptClass.from_rows(["aa", "ab", "ba", "bb", "cc"])
 REAL = ConceptClass.from_rows([[0, 0], [0, 1], [1, 0], [1, 1], [0.5, 0.5]])
@@ -29,11 +31,17 @@ def test_each_row_agrees_with_a_solve_of_its_own_and_with_the_definitions(concep
     assert [(row.theorem, row.binary_kind) for row in report.rows] == list(zip(theorems, kinds, strict=True))
     for row in report.rows:
         optimum = solve(inflate(concepts, row.theorem, **goal).binary, binary_kind(row.binary_kind)).upper
-        assert row.verified and row.binary_lower == row.binary_upper == row.bound_points == optimum
+        assert (
+            row.verified
+            and row.binary_certified
+            and row.binary_lower == row.binary_upper == row.bound_points == optimum
+        )
         sent = check(row.scheme).values()
         assert row.derived_points == max(len(kept) for kept, _ in sent) <= row.bound_points
         assert row.derived_bits == max(len(bits) for _, bits in sent) <= row.bound_bits
-    for optimum in (report.direct, report.direct_count_bits):
+    assert len(report.own_optima) == (0 if "agnostic" in goal else 2)
+    for optimum in report.own_optima:
+        assert optimum.certified
         assert optimum.lower == optimum.upper == solve(concepts, optimum.kind).upper
 
 
@@ -54,7 +62,7 @@ def test_the_formulas(concepts, theorem, goal, bits_per_point):
 
 
 def test_the_report_is_frozen_and_has_the_public_fields():
-    report = reduce(REAL, "1/9", 2, theorems=["r4.2"])
+    report = reduce(REAL, "1/3", theorems=["r4.2"])
     document = report.to_json()
     assert report.direct.kind == Kind(epsilon=Fraction(1, 3))
     assert document["rows"][0].keys() >= {
@@ -73,6 +81,7 @@ def test_without_time_every_row_still_has_a_scheme_and_an_interval():
     sample = dict(enumerate(concepts.rows()[7]))
     for row in report.rows:
         assert row.binary_lower < row.binary_upper and not row.verified and row.derived_points is None
+        assert not row.binary_certified and reduction_cells(row)["binary size"].endswith(", not certified")
         assert row.scheme.reconstruct(row.scheme.compress(sample)) == concepts.rows()[7]
 
 
@@ -88,3 +97,53 @@ def test_an_agnostic_regression_row_pays_for_the_labels_that_its_decoder_reads(t
     assert row.bound_bits == row.binary_upper * bits
     assert 0 < row.derived_bits == max(len(message.bits) for message in messages) <= row.bound_bits
     assert row.derived_size == max(len(message.kept) + len(message.bits) for message in messages)
+
+
+@pytest.mark.parametrize(
+    "goal",
+    [
+        {"epsilon": "1/4", "loss": 2, "theorems": ["R4.2"]},
+        {"epsilon": "1/2", "agnostic": True},
+        {"epsilon": "1/2", "theorems": ["R4.9"]},
+        {"agnostic": True, "theorems": ["R3.7"]},
+    ],
+)
+def test_no_view_shows_the_least_size_for_another_loss(goal, capsys):
+    report = reduce(REAL, **goal)
+    document = report.to_json()
+    assert document["direct"] is document["direct_count_bits"] is None
+    assert document["agnostic"] == ("loss" not in goal)
+    print_comparison(report)
+    assert "Least size" not in capsys.readouterr().out
+    assert len(comparison_table(report).rows) == len(report.rows)
+    assert not plot_comparison(report).axes[0].lines
+
+
+@pytest.mark.parametrize("theorem", THEOREMS)
+def test_the_operation_gives_the_class_of_each_theorem(theorem):
+    spec, epsilon = {
+        "3": ("random:6,3,labels=3", None),
+        "4": ("random-real:6,3,grid=5", "1/3"),
+        "5": ("robust(intervals:4, line:1)", None),
+    }[theorem[1]]
+    written = load(f"inflate({spec}, {theorem.lower()}{f', {epsilon}' if epsilon else ''})")
+    binary = inflate(load(spec), theorem, epsilon=epsilon).binary
+    assert (written.rows(), written.point_names, written.is_robust) == (binary.rows(), binary.point_names, False)
+
+
+@pytest.mark.parametrize(
+    ("arguments", "words"),
+    [
+        ("", "the syntax is"),
+        (", R9", "no reduction"),
+        (", R4.2", "and an epsilon"),
+        (", R3.2, 1/2", "no epsilon"),
+        (", R5.3", "perturbation sets"),
+        (", R4.2, half", "epsilon"),
+        (", R4.2, 1/2, 1", "at most one epsilon"),
+        (", R4.2, 1e-9", "the limit"),
+    ],
+)
+def test_the_operation_refuses(arguments, words):
+    with pytest.raises(InputError, match=words):
+        load(f"inflate(cube:2{arguments})")
