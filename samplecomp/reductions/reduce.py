@@ -32,7 +32,8 @@ _DIMENSIONS: dict[str, Callable[[ConceptClass], Dimension[Any]]] = {
     "vc": vc_dimension,
 }
 _DIMENSION_SHARE = 0.03
-_SOLVING_SHARE = 0.7
+_SOLVING_SHARE = 0.75
+_ROW_SHARE = 0.5
 _MORE_VOTES_SHARE = 0.3
 _MORE_VOTES = (5, 7, 9)
 _MOST_PANELS = 200_000
@@ -75,7 +76,8 @@ class Reductions:
                 self._try_more_votes(plan)
         rows = []
         for number, plan in enumerate(self.plans):
-            with within_share(1 / (len(self.plans) - number)):
+            # Most rows need a moment, so a slow one may take more than its part.
+            with within_share(1 if number == len(self.plans) - 1 else _ROW_SHARE):
                 rows.append(self._row(plan, *dimensions[number]))
         # The derived schemes are now starts for the class itself, which gets the time that is left.
         self.optima.narrow(self.direct)
