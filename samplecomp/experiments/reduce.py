@@ -16,7 +16,7 @@ from samplecomp.reductions.agnostic import Agnostic
 from samplecomp.reductions.catalogue import rebuild
 from samplecomp.reductions.comparison import Comparison
 from samplecomp.reductions.goal import Goal, Number
-from samplecomp.reductions.optima import Asked
+from samplecomp.reductions.optima import Asked, checked_part
 from samplecomp.reductions.plans import routes_for
 from samplecomp.reductions.reduce import Reductions
 from samplecomp.runtime import limits
@@ -144,7 +144,7 @@ class _Folder:
 
     def _learn(self, file: Path, saved: Result) -> None:
         with _naming(file):
-            self._reductions.optima.learn(verify_result(saved))
+            self._reductions.optima.learn(verify_result(checked_part(saved)))
 
     def save(self) -> None:
         optima = self._reductions.optima

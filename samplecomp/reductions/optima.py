@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from contextlib import suppress
+from dataclasses import replace
 
 from samplecomp.core.concept_class import ConceptClass
 from samplecomp.core.evidence import Unchecked
@@ -49,12 +50,14 @@ class Optima:
 
     def narrow(self, questions: Iterable[Asked] | None = None) -> None:
         """A short first pass settles the easy questions, and the others share what is left of the time limit."""
-        # The stronger kinds go first, since their schemes are starts for the others.
-        asked = sorted(self.results if questions is None else questions, key=lambda each: _lateness(each[1]))
+        asked = list(self.results if questions is None else questions)
         if len(asked) > 1:
+            # The stronger kinds go first, since their schemes are starts for the others.
+            new = [question for question in asked if question not in self._searched]
             with within_share(_FIRST_PASS_SHARE):
-                self._search_each([question for question in asked if question not in self._searched])
-        self._search_each(asked)
+                self._search_each(sorted(new, key=lambda each: (not each[1].stable, each[1].most_votes)))
+        # Now the likelier to be settled go first, and leave their spare time to the others.
+        self._search_each(sorted(asked, key=lambda each: (self._gap(each), each[0].n_points, -each[1].most_votes)))
 
     def _search_each(self, questions: list[Asked]) -> None:
         for done, question in enumerate(questions):
@@ -70,11 +73,11 @@ class Optima:
     def _search(self, question: Asked) -> None:
         limits.checkpoint()  # A solve that starts too late still takes a moment, and those moments would add up.
         self.share(question)
-        start = self.results[question]
+        start = checked_part(self.results[question])
         seed = None if question in self._searched or start.seconds else self._seed
         self._searched.add(question)
         try:
-            self.results[question] = resume(start, time_limit=None, seed=seed, workers=self._workers)
+            self.learn(resume(start, time_limit=None, seed=seed, workers=self._workers))
         except (Interrupted, Unfinished) as stop:
             self.learn(stop.result)
             raise
@@ -123,9 +126,10 @@ class Optima:
         return halving
 
 
+def checked_part(result: Result) -> Result:
+    """`result` without a closed form that was too large to check. Trying again is slow, and building it anew is not."""
+    return result if result.verified else replace(result, scheme=None)
+
+
 def _as_kind(scheme: Scheme, kind: Kind) -> Scheme:
     return (as_kind(scheme, kind) if isinstance(scheme, TableScheme) else None) or recast(scheme, kind)
-
-
-def _lateness(kind: Kind) -> tuple[bool, float, bool]:
-    return not kind.stable, kind.most_votes, kind.count_bits
