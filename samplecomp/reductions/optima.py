@@ -52,10 +52,9 @@ class Optima:
         """A short first pass settles the easy questions, and the others share what is left of the time limit."""
         asked = list(self.results if questions is None else questions)
         if len(asked) > 1:
-            # The stronger kinds go first, since their schemes are starts for the others.
             new = [question for question in asked if question not in self._searched]
             with within_share(_FIRST_PASS_SHARE):
-                self._search_each(sorted(new, key=lambda each: (not each[1].stable, each[1].most_votes)))
+                self._search_each(sorted(new, key=_first_pass_order))
         # Now the likelier to be settled go first, and leave their spare time to the others.
         self._search_each(sorted(asked, key=lambda each: (self._gap(each), each[0].n_points, -each[1].most_votes)))
 
@@ -133,3 +132,9 @@ def checked_part(result: Result) -> Result:
 
 def _as_kind(scheme: Scheme, kind: Kind) -> Scheme:
     return (as_kind(scheme, kind) if isinstance(scheme, TableScheme) else None) or recast(scheme, kind)
+
+
+def _first_pass_order(question: Asked) -> tuple[int, bool, float]:
+    """Narrow classes are quick, and the schemes of a stronger kind are starts for the weaker ones."""
+    concepts, kind = question
+    return concepts.n_points, not kind.stable, kind.most_votes
