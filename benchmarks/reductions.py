@@ -4,11 +4,11 @@ Run `python benchmarks/reductions.py [SECONDS]`. Each line is one run of `reduce
 """
 
 import sys
-from collections.abc import Iterable
 from typing import NamedTuple
 
 import samplecomp
 from samplecomp.report.comparison import optimum_text, reduction_cells
+from samplecomp.report.tables import Cell, Table
 
 DEFAULT_SECONDS = 30
 
@@ -17,7 +17,7 @@ class Series(NamedTuple):
     """`{}` in the class or in epsilon stands for each of the values."""
 
     parameter: str
-    values: tuple[object, ...]
+    values: tuple[int | str, ...]
     spec: str
     theorems: tuple[str, ...]
     epsilon: str | None = None
@@ -30,25 +30,20 @@ SERIES = [
 ]
 
 
-def print_row(cells: Iterable[object]) -> None:
-    print("|", " | ".join(map(str, cells)), "|", flush=True)
-
-
-def print_series(series: Series, seconds: float) -> None:
-    print(f"\n`{series.spec.format(series.parameter)}`\n")
+def table_of(series: Series, seconds: float) -> Table:
+    lines: list[list[Cell]] = []
     for value in series.values:
         concepts, epsilon = samplecomp.load(series.spec.format(value)), series.epsilon and series.epsilon.format(value)
         report = samplecomp.reduce(concepts, epsilon, time_limit=seconds, theorems=series.theorems)
         rows = list(map(reduction_cells, report.rows))
-        if value == series.values[0]:
-            routes = [f"{row.theorem}, {row.binary_kind}" for row in report.rows]
-            heads = [series.parameter, "dimension", "binary points", "own size", *routes]
-            print_row(heads)
-            print("|---" * len(heads) + "|")
         sizes = [f"{row['binary size']} → {row['points + bits']}" for row in rows]
-        print_row([value, rows[0]["dimension"], rows[0]["binary points"], optimum_text(report.own_optima[0]), *sizes])
+        own = optimum_text(report.own_optima[0])
+        lines.append([value, rows[0]["dimension"], rows[0]["binary points"], own, *sizes])
+    routes = [f"{row.theorem}, {row.binary_kind}" for row in report.rows]
+    return Table([series.parameter, "dimension", "binary points", "own size", *routes], lines)
 
 
 if __name__ == "__main__":
     for each in SERIES:
-        print_series(each, float(sys.argv[1]) if sys.argv[1:] else DEFAULT_SECONDS)
+        table = table_of(each, float(sys.argv[1]) if sys.argv[1:] else DEFAULT_SECONDS)
+        print(f"`{each.spec.format(each.parameter)}`", table.to_markdown(), sep="\n\n", flush=True)
