@@ -24,8 +24,8 @@ class Series(NamedTuple):
 
 
 SERIES = [
-    Series("L", (3, 4, 6, 8, 12), "random:12,4,labels={}", ("R3.2", "R3.5", "R3.7")),
-    Series("epsilon", ("1/4", "1/8", "1/16", "1/32"), "random-real:8,3,grid=32", ("R4.2", "R4.4", "R4.5"), "{}"),
+    Series("L", (3, 4, 6, 8, 12), "random:20,4,labels={}", ("R3.2", "R3.5", "R3.7")),
+    Series("epsilon", ("1/4", "1/8", "1/16", "1/32"), "random-real:14,3,grid=32", ("R4.2", "R4.4", "R4.5"), "{}"),
     Series("R", (0, 1, 2, 3, 4), "robust(intervals:14,2, line:{})", ("R5.3", "R5.4")),
 ]
 

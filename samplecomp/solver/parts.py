@@ -13,7 +13,7 @@ from samplecomp.core.result import Result
 from samplecomp.core.table import TableScheme
 from samplecomp.encodings.problem import Problem
 from samplecomp.runtime.bitsets import members
-from samplecomp.schemes.constructions.merging import lift_scheme, merge_equivalent_points
+from samplecomp.schemes.constructions.merging import lift_scheme, lifted_length, merge_equivalent_points
 from samplecomp.schemes.constructions.product import independent_parts, product_scheme
 from samplecomp.solver.attack import Ceiling, Found, Steps, Target
 from samplecomp.solver.counting import samples_inside
@@ -23,6 +23,7 @@ from samplecomp.solver.workspace import Workspace
 
 Narrow = Callable[[Workspace, Result], Iterator[Cost | Result]]
 
+_MOST_INTERIM_ROWS = 200_000
 _MOST_PRODUCT_ROWS = 1_000_000
 _MOST_RESTRICTED_POINTS = 12
 _DOMAINS_PER_SIZE = 4
@@ -74,8 +75,12 @@ def merged_attack(work: Workspace, narrow: Narrow) -> Steps:
     merged, lifted = _Restriction(work, merging.columns, narrow), None
     while not merged.finished:
         yield from merged.advance(math.inf)
-        if isinstance(merged.result.scheme, TableScheme) and merged.result.scheme is not lifted:
-            lifted = merged.result.scheme
+        scheme = merged.result.scheme
+        if not isinstance(scheme, TableScheme) or scheme is lifted:
+            continue
+        # A long table takes seconds to lift, so it waits until no better one can come.
+        if merged.finished or lifted_length(merging, scheme) <= _MOST_INTERIM_ROWS:
+            lifted = scheme
             yield Found(lift_scheme(merging, lifted), f"{merged.result.method}, on merged points")
 
 

@@ -92,6 +92,16 @@ def lift_scheme(merging: Merging, scheme: TableScheme) -> TableScheme:
     return TableScheme(concepts, scheme.kind, points, labels, bits, predicts[rows], scheme.values, served)
 
 
+def lifted_length(merging: Merging, scheme: TableScheme) -> int:
+    """The rows, or the triggers, that `lift_scheme` would make."""
+    return _count_choices(merging.source, scheme.kept_points if scheme.triggers is None else scheme.triggers.points)
+
+
+def _count_choices(source: Array, kept: Array) -> int:
+    n_copies = np.append(np.bincount(source[source >= 0]), 1)
+    return int(n_copies[kept].prod(axis=1, dtype=float).clip(max=2.0**70).sum())
+
+
 def _lift_triggers(source: Array, scheme: TableScheme, triggers: Triggers, translation: Array) -> TableScheme:
     """Each trigger with each choice of copies. The earlier copies come first, so a sample uses its first ones."""
     parents, points = _with_each_copy(source, triggers.points)
@@ -133,7 +143,7 @@ def _with_each_copy(source: Array, kept: Array) -> tuple[Array, Array]:
     by_source = np.argsort(source, kind="stable")
     bounds = np.searchsorted(source[by_source], np.arange(source.max(initial=0) + 2))
     n_copies = np.append(np.diff(bounds), 1)
-    n_rows = int(n_copies[kept].prod(axis=1, dtype=float).clip(max=2.0**70).sum())
+    n_rows = _count_choices(source, kept)
     require_memory(n_rows * (4 * len(source) + 32 * kept.shape[1]), "the table with every copy of the kept points")
     rows, points = np.arange(len(kept)), kept.astype(np.int32)
     for slot in range(kept.shape[1]):

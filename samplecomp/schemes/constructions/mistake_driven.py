@@ -25,6 +25,8 @@ Learner = Callable[[VersionSpaces, Array, Array], Array]
 It must be right on the kept examples, whatever their order.
 """
 
+_REMEMBERED_BYTES = 16 << 20
+
 
 class MistakeDriven(ListingScheme):
     """`learner` makes at most `mistakes` mistakes. For an unlabelled kind it may err only on the label `missed`."""
@@ -38,6 +40,7 @@ class MistakeDriven(ListingScheme):
         self.size = min(mistakes, int((concepts.example_table >= 0).sum(axis=1).max()))
         self._learner, self._missed = learner, missed
         self._offers = VersionSpaces(concepts.example_table, len(concepts.labels))
+        self._mistakes_after: dict[bytes, Array] = {}
 
     def _wrong(self, predicts: Array) -> Array:
         """For each predictor, whether it is wrong on each example."""
@@ -46,10 +49,18 @@ class MistakeDriven(ListingScheme):
     def _predict(self, kept: Array) -> Array:
         return self._learner(self._offers, kept[None], self._offers.consistent(kept[None]))
 
+    def _mistakes(self, kept: Array) -> Array:
+        """Many samples begin with the same mistakes, so the first answers are remembered."""
+        if (wrong := self._mistakes_after.get(kept.tobytes())) is None:
+            wrong = self._wrong(self._predict(kept))[0]
+            if len(self._mistakes_after) * (200 + len(wrong)) < _REMEMBERED_BYTES:
+                self._mistakes_after[kept.tobytes()] = wrong
+        return wrong
+
     def encode(self, sample: Sample) -> Message:
         examples = self._offers.numbers((x, self.concepts.label_index[label]) for x, label in sample)
         kept: list[int] = []
-        while len(wrong := np.flatnonzero(self._wrong(self._predict(examples[kept]))[0, examples])):
+        while len(wrong := np.flatnonzero(self._mistakes(examples[kept])[examples])):
             kept.append(int(wrong[0]))
         return Message(tuple(sample[i] if self.kind.labelled else sample[i][0] for i in sorted(kept)))
 
