@@ -18,6 +18,7 @@ from samplecomp.reductions.agnostic import Agnostic
 from samplecomp.reductions.catalogue import derived_table_checked, make_agnostic
 from samplecomp.reductions.goal import Goal, Number
 from samplecomp.reductions.optima import Optima
+from samplecomp.reductions.ordering import table_with_triggers
 from samplecomp.reductions.saved import build_construction
 from samplecomp.reductions.theorems import (
     DEFAULT_VOTES,
@@ -83,7 +84,7 @@ def construct(
                 raise InputError(f"{name} is not a reduction, so it takes no binary scheme")
             if goal.agnostic:
                 scheme = make_agnostic(scheme, goal)
-        table = _derived_table(scheme) if theorem else _table(scheme)
+        table = _table(scheme, derived=theorem is not None)
     if table is not None and (theorem or len(table) <= MOST_SAVED_ROWS or scheme.recipe is None):
         scheme = make_agnostic(table, goal) if goal.agnostic else table
     method = goal.described(method)
@@ -131,24 +132,19 @@ def _binary_scheme(
     return scheme, f"an optimal{'' if least.certified else ' (not certified)'} {kind} scheme of size {scheme.size}"
 
 
-def _derived_table(scheme: Scheme) -> TableScheme | None:
-    with until_stopped():
-        return derived_table_checked(scheme.inner if isinstance(scheme, Agnostic) else scheme)
-    return None
-
-
-def _table(scheme: Scheme) -> TableScheme | None:
-    """Where the samples are too many to run, decoding each message still gives a table, though not a stable one."""
+def _table(scheme: Scheme, derived: bool) -> TableScheme | None:
+    """Where the samples are too many to run, decoding each message may still give a table."""
     inner = scheme.inner if isinstance(scheme, Agnostic) else scheme
     with until_stopped(), within_share(_SAMPLES_SHARE):
-        return verified_table(scheme)
-    if inner.concepts.listable:
-        try:
-            table = tabulate_by_messages(inner, _MOST_DECODED)
-        except (InputError, OutOfTime):
-            return None
-        if len(table) <= MOST_SAVED_ROWS:  # It vouches only for itself, so it must be the scheme that is saved.
-            with suppress(OutOfTime):
-                verify_table(table)
-                return table
+        return derived_table_checked(inner) if derived else verified_table(scheme)
+    if not inner.concepts.listable:
+        return None
+    try:
+        table = (table_with_triggers if inner.kind.stable else tabulate_by_messages)(inner, _MOST_DECODED)
+    except (InputError, OutOfTime):
+        return None
+    if table is not None and len(table) <= MOST_SAVED_ROWS:  # It vouches only for itself, so it must be what is saved.
+        with until_stopped():
+            verify_table(table)
+            return table
     return None

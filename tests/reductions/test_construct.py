@@ -3,8 +3,9 @@ import json
 import pytest
 from scheme_definitions import check, samples_of
 
-from samplecomp import InputError, Result, TableScheme, VerificationError, load, open_result, save, verify
+from samplecomp import InputError, Kind, Result, TableScheme, VerificationError, load, open_result, save, solve, verify
 from samplecomp.reductions.construct import construct, constructions
+from samplecomp.reductions.ordering import table_with_triggers
 from samplecomp.reductions.theorems import derive, inflate
 from samplecomp.report.result import verdict
 from samplecomp.schemes.constructions.learners import littlestone
@@ -59,9 +60,21 @@ def test_a_scheme_too_large_to_verify_says_so_and_still_works(tmp_path):
     assert all(predictor[x] == label for x, label in sample.items())
 
 
-def test_too_many_samples_but_few_messages_still_give_a_verified_table():
-    result = construct(load("piecewise:24,2"), "piecewise")
-    assert result.verified and isinstance(result.scheme, TableScheme) and result.upper == 2
+@pytest.mark.parametrize(
+    ("spec", "name", "binary"),
+    [
+        ("piecewise:24,2", "piecewise", None),
+        ("inflate(piecewise:7,3, R3.2)", "inflated-piecewise", None),
+        ("piecewise:21,2", "R3.7", "inflated-piecewise"),
+    ],
+)
+def test_too_many_samples_but_few_messages_still_give_a_verified_stable_table(spec, name, binary, tmp_path):
+    result = reopened(construct(load(spec), name, binary=binary), tmp_path)
+    assert result.verified and result.kind.stable and isinstance(result.scheme, TableScheme)
+
+
+def test_a_stable_scheme_below_the_vc_dimension_has_no_triggers():
+    assert table_with_triggers(solve(load("cube:2"), Kind(stable=True)).scheme, 100) is None
 
 
 @pytest.mark.parametrize(
