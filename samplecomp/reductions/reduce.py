@@ -105,7 +105,6 @@ class Reductions:
         below, above = (self.optima.least(inflation.binary, kind) for kind in (plan.weakest, binary.kind))
         derived = theorem.derived(plan.need, inflation, binary, goal)
         scheme: Scheme = Agnostic(derived, goal) if goal.agnostic else derived
-        scheme.recipe = recipe_with(binary, theorem.id, goal)
         # In agnostic regression a kept label is not the concept's, so a decoder that needs that is sent it in bits.
         inner = scheme.inner if isinstance(scheme, Agnostic) else scheme
         label_bits = lg(len(self.concepts.labels)) * (derived.kind.labelled and not inner.kind.labelled)
@@ -115,6 +114,8 @@ class Reductions:
             table = derived_table_checked(inner)
             saved = make_agnostic(table, goal) if goal.agnostic else table
             scheme = scheme if has_few_samples(self.concepts) else saved
+        if table is None:
+            saved.recipe = recipe_with(binary, theorem.id, goal)
         method = goal.described(f"{theorem.id} from a {binary.kind} scheme of size {binary.size}")
         result = Result(self.concepts, saved.kind, saved, None, method, table is not None, seed=self._seed)
         self.derived[plan.name] = result
