@@ -111,7 +111,7 @@ def test_ctrl_c_saves_what_was_found(tmp_path, monkeypatch):
     monkeypatch.setattr(optima, "resume", interrupted)
     with pytest.raises(KeyboardInterrupt):
         reduce(CLASS, out=tmp_path)
-    assert verify(tmp_path / "R3.7-stable-binary.json").status == "optimal"
+    assert verify(tmp_path / "own.json").status == "optimal"
 
 
 def test_a_failed_save_still_prints_the_answer(tmp_path, monkeypatch, capsys):
