@@ -10,6 +10,7 @@ from samplecomp.checking.bounds import part_of
 from samplecomp.core.concept_class import first_occurrences
 from samplecomp.core.evidence import Part, Unchecked
 from samplecomp.core.result import Result
+from samplecomp.core.scheme import Scheme
 from samplecomp.core.table import TableScheme
 from samplecomp.encodings.problem import Problem
 from samplecomp.runtime.bitsets import members
@@ -23,7 +24,7 @@ from samplecomp.solver.workspace import Workspace
 
 Narrow = Callable[[Workspace, Result], Iterator[Cost | Result]]
 
-_MOST_INTERIM_ROWS = 200_000
+_MICROSECONDS_PER_LIFTED_ROW = 10
 _MOST_PRODUCT_ROWS = 1_000_000
 _MOST_RESTRICTED_POINTS = 12
 _DOMAINS_PER_SIZE = 4
@@ -72,16 +73,19 @@ def merged_attack(work: Workspace, narrow: Narrow) -> Steps:
     merging = merge_equivalent_points(work.problem.concepts, work.problem.kind)
     if merging is None:
         return
-    merged, lifted = _Restriction(work, merging.columns, narrow), None
-    while not merged.finished:
-        yield from merged.advance(math.inf)
+    merged = _Restriction(work, merging.columns, narrow)
+    lifted: Scheme | None = None
+    while not merged.finished or merged.result.scheme is not lifted:
+        if merged.result.scheme is lifted:
+            yield from merged.advance(math.inf)
         scheme = merged.result.scheme
-        if not isinstance(scheme, TableScheme) or scheme is lifted:
-            continue
-        # A long table takes seconds to lift, so it waits until no better one can come.
-        if merged.finished or lifted_length(merging, scheme) <= _MOST_INTERIM_ROWS:
-            lifted = scheme
-            yield Found(lift_scheme(merging, lifted), f"{merged.result.method}, on merged points")
+        if isinstance(scheme, TableScheme) and scheme is not lifted:
+            # A long table takes seconds to lift and check, so the search first gets as long to find a better one.
+            yield from merged.advance(lifted_length(merging, scheme) * _MICROSECONDS_PER_LIFTED_ROW)
+            if merged.result.scheme is not scheme:
+                continue
+            yield Found(lift_scheme(merging, scheme), f"{merged.result.method}, on merged points")
+        lifted = scheme
 
 
 def product_attack(work: Workspace, narrow: Narrow, known: Known) -> Steps:

@@ -152,3 +152,16 @@ def test_a_full_temporary_folder_costs_only_the_proof(capsys, tmp_path, monkeypa
     outcome = command(capsys, "solve", "warmuth", "--unlabelled", "--out", tmp_path / "saved.json")
     assert (outcome.code, "folder is full" in outcome.err) == (2, True)
     assert (verify(tmp_path / "saved.json").lower, verify(tmp_path / "saved.json").upper) == (2, 3)
+
+
+def test_a_construction_does_not_undo_a_search(capsys, tmp_path):
+    cube, path = load("cube:3"), tmp_path / "saved.json"
+    built = samplecomp.construct(cube, "row-number")
+    best = solve(cube, built.kind)
+    assert best.upper < built.upper
+    save(best, path)
+    assert command(capsys, "construct", "cube:3", "row-number", "--out", path).code == 0
+    assert (verify(path).upper, verify(tmp_path / "other-1-saved.json").upper) == (best.upper, built.upper)
+    save(replace(best, scheme=None), path)
+    assert command(capsys, "construct", "cube:3", "row-number", "--out", path).code == 0
+    assert (verify(path).lower, verify(path).upper) == (best.lower, built.upper)

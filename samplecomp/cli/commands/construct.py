@@ -9,9 +9,8 @@ from samplecomp.cli.app import app
 from samplecomp.cli.class_options import Source, with_class
 from samplecomp.cli.goal_options import Agnostic, Loss
 from samplecomp.cli.options import Epsilon, Json, Out, Seed, TimeLimit
-from samplecomp.cli.saving import shown_even_if_unsaved
+from samplecomp.cli.saving import Destination, shown_even_if_unsaved
 from samplecomp.runtime.errors import InputError
-from samplecomp.runtime.files import require_writable
 from samplecomp.runtime.limits import DEFAULT_TIME_LIMIT, within
 
 Name = Annotated[
@@ -46,8 +45,7 @@ def construct(
     json: Json = False,
 ) -> None:
     """Build a closed-form scheme, or derive one by a reduction, and verify it."""
-    if out:
-        require_writable(out)
+    destination = Destination(out, time_limit)
     with within(time_limit):
         from samplecomp.classes.files.writing import save_class
         from samplecomp.core.schema import to_document
@@ -56,7 +54,6 @@ def construct(
         from samplecomp.reductions.theorems import NEEDS, inflate
         from samplecomp.report.console import print_json, showing_progress
         from samplecomp.report.construction import print_construction
-        from samplecomp.storage.results import save
         from samplecomp.storage.schemes import saved_scheme
 
         concepts = source()
@@ -80,8 +77,7 @@ def construct(
                 time_limit=None,
             )
     with shown_even_if_unsaved(lambda: print_json(to_document(result)) if json else print_construction(result)):
-        if out:
-            save(result, out)
+        destination.save(result, keep_scheme=True)
 
 
 @app.command()
