@@ -10,7 +10,7 @@ from samplecomp.solver.parts import Narrow, merged_attack, product_attack
 from samplecomp.solver.peeling import peeling_attack
 from samplecomp.solver.portfolio import Plan
 from samplecomp.solver.roster import TINY_SAMPLES, Timing
-from samplecomp.solver.workspace import Workspace
+from samplecomp.solver.workspace import MOST_QUICK_SAMPLES, Workspace
 
 _AT_ONCE = Timing(share=1)
 _AFTER_LOCAL_SEARCH = Timing(share=1, ms=3, easy_runs=2)
@@ -35,7 +35,7 @@ def construction_plan(work: Workspace, known: Known, timing: Timing = _AT_ONCE) 
 def general_plans(work: Workspace, known: Known) -> list[Plan]:
     problem, kind = work.problem, work.problem.kind
     plans = [construction_plan(work, known, _construction_timing(work))]
-    if work.wide:
+    if work.wide and not problem.restricted:
         plans.append(Plan("a long table", partial(_long_table, work, known), delay=_LONG_TABLES.delay(work)))
     if work.wide and problem.concepts.spec:  # A graphical model's closed form is as small as any peeling.
         plans.append(Plan("closed forms", partial(_constructions, work, known, 0)))
@@ -65,7 +65,7 @@ def _construction_timing(work: Workspace) -> Timing:
         return _AFTER_PEELING
     if work.diagram is None:
         return _AFTER_A_QUICK_PEELING
-    searched = kind.labelled and not kind.stable and work.n_samples > TINY_SAMPLES and not work.wide
+    searched = kind.labelled and not kind.stable and TINY_SAMPLES < work.n_samples < MOST_QUICK_SAMPLES
     return _AFTER_LOCAL_SEARCH if searched else _AT_ONCE
 
 

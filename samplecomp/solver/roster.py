@@ -61,7 +61,7 @@ class Attack(NamedTuple):
         return work.problem.features in self.supports and self.needs(work)
 
     def timing_for(self, work: Workspace) -> Timing:
-        if self.wide and work.diagram is None:
+        if self.wide and work.wide:
             return self.wide
         if self.tiny and work.n_samples <= TINY_SAMPLES:
             return self.tiny
@@ -101,6 +101,7 @@ ATTACKS = (
         aim="refute",
         supports=_UNSTABLE,
         timing=Timing(share=0.3, ms=50, easy_runs=4),
+        wide=Timing(share=0.7, ms=200),
         small=Timing(share=1, ms=3, easy_runs=4),
         tiny=Timing(share=1),
     ),
@@ -119,7 +120,7 @@ ATTACKS = (
         aim="find",
         supports=_UNSTABLE,
         timing=Timing(share=1),
-        wide=Timing(share=0.7, ms=300),
+        wide=Timing(share=0.7, ms=100),
         tiny=Timing(share=0.1, ms=_TINY_WAIT_MS),
     ),
     Attack(
@@ -189,6 +190,7 @@ ATTACKS = (
         aim="refute",
         supports=CLASSICAL,
         timing=Timing(share=0.1, ms=500, easy_runs=10),
+        wide=Timing(share=0.1, ms=1000),
     ),
     Attack(
         "SAT with symmetry breaking",
@@ -197,6 +199,7 @@ ATTACKS = (
         supports=CLASSICAL,
         needs=lambda work: work.diagram is not None or not work.problem.kind.stable,
         timing=Timing(share=0.2, ms=1000, easy_runs=20),
+        wide=Timing(share=0.2, ms=2000),
         small=Timing(share=3, ms=300),
         lowest_size_only=True,
     ),

@@ -24,6 +24,8 @@ _FAVOUR = 20
 _SLOWDOWN_PER_SIZE = 4
 _SLOWDOWN_WHEN_WIDE = 1.5
 """The lower end of a wide class is seldom its least size, so the sizes above it are nearly as urgent."""
+_FAR = 2
+"""A proper scheme often starts this far above the next size or more. That size is then the most urgent."""
 _ABOVE_LOWER_END = Timing(share=1, ms=20, easy_runs=1, at_most_ms=100)
 _MOST_MESSAGES_FROM_ABOVE = 2_000_000
 
@@ -64,6 +66,7 @@ RESTRICTIONS = Attack(
     aim="refute",
     supports=CLASSICAL & ~Feature.ROBUST,
     timing=Timing(share=0.5, ms=700, easy_runs=20),
+    wide=Timing(share=0.7, ms=700),
     lowest_size_only=True,
 )
 """It runs the whole portfolio on smaller classes, so it stands here and not in the roster."""
@@ -89,10 +92,9 @@ class _Planner:
         self._targets: WeakValueDictionary[int, Target] = WeakValueDictionary()
 
     def __call__(self, result: Result, size: int, rank: int) -> list[Plan]:
-        """Sizes above the lower end only narrow an interval, unless that end is refuted, so they are less urgent."""
         work = self._work
         target = self._targets.setdefault(size, Target(work, size))
-        slowdown = 1 if size == result.asked else (_SLOWDOWN_WHEN_WIDE if work.wide else _SLOWDOWN_PER_SIZE) ** rank
+        slowdown = self._slowdown(result, size, rank)
         plans = []
         for attack in self._attacks:
             if rank and attack.lowest_size_only:
@@ -109,3 +111,12 @@ class _Planner:
                 share /= _FAVOUR
             plans.append(Plan(attack.name, partial(attack.run, target), size, delay * slowdown, share / slowdown))
         return plans
+
+    def _slowdown(self, result: Result, size: int, rank: int) -> float:
+        """Sizes above the lower end only narrow an interval, unless that end is refuted, so they are less urgent."""
+        if size == result.asked:
+            return 1
+        if not self._work.wide:
+            return float(_SLOWDOWN_PER_SIZE**rank)
+        far_above = self._work.problem.restricted and (result.upper is None or result.upper > size + _FAR)
+        return 1 / _SLOWDOWN_WHEN_WIDE**2 if far_above and size - 1 == result.lower else _SLOWDOWN_WHEN_WIDE**rank

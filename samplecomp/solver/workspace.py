@@ -21,6 +21,7 @@ from samplecomp.solver.symmetry import automorphisms
 MOST_LISTED_SAMPLES = 50_000_000
 MOST_QUICK_SAMPLES = 1_000_000
 """The local search goes through this many samples in about a quarter of a second."""
+_SAMPLES_PER_SET_WHEN_WIDE = 20
 _MOST_COUNTED_POINTS = 22
 _SAMPLES_IF_UNLISTED = 2_000_000
 
@@ -67,10 +68,14 @@ class Workspace:
     def has_peeled(self) -> bool:
         return "peeling" in self.__dict__ and self.peeling.complete
 
-    @property
+    @cached_property
     def wide(self) -> bool:
-        """Whether there are so many samples that working on small sets of examples is likely to be quicker."""
-        return self.n_samples >= MOST_QUICK_SAMPLES
+        """Whether the samples are many, and far more than the kept sets of a peeling, as they are not in a cube."""
+        if self.n_samples < MOST_QUICK_SAMPLES or self.traces is None:
+            return self.n_samples >= MOST_QUICK_SAMPLES
+        lengths = np.bitwise_count(np.arange(len(self.traces)))
+        dimension = lengths[self.traces >> lengths > 0].max()
+        return bool(self.traces[lengths <= dimension].sum() * _SAMPLES_PER_SET_WHEN_WIDE <= self.n_samples)
 
     @property
     def listed(self) -> bool:
