@@ -13,7 +13,18 @@ from samplecomp.checking.drat import proof_fault
 from samplecomp.checking.reference import Message, Sample, messages_within, reference_clauses
 from samplecomp.checking.weight_table import check_weight_table
 from samplecomp.core.concept_class import ConceptClass, first_occurrences
-from samplecomp.core.evidence import Counting, Density, Evidence, Part, Refutation, Unchecked, Weights, WeightTable
+from samplecomp.core.evidence import (
+    Counting,
+    Density,
+    Evidence,
+    Part,
+    Proof,
+    Refutation,
+    StableRefutation,
+    Unchecked,
+    Weights,
+    WeightTable,
+)
 from samplecomp.core.kind import Kind
 from samplecomp.core.labels import Label, to_label
 from samplecomp.core.question import Question
@@ -43,8 +54,8 @@ def verify_evidence(concepts: ConceptClass, kind: Kind, evidence: Evidence) -> N
             _check_weights(concepts, kind, evidence)
         case WeightTable():
             check_weight_table(concepts, kind, evidence)
-        case Refutation():
-            fault = proof_fault(reference_clauses(concepts, kind, evidence), proof_text(evidence))
+        case Refutation() | StableRefutation():
+            fault = proof_fault(refuted_clauses(concepts, kind, evidence), proof_text(evidence))
             require(fault is None, f"the DRAT proof does not hold: {fault}")
         case Part():
             part = part_of(concepts, kind, evidence.points, evidence.concepts)
@@ -72,7 +83,15 @@ def part_of(concepts: ConceptClass, kind: Kind, points: tuple[int, ...], rows: t
     return part
 
 
-def proof_text(refutation: Refutation) -> str:
+def refuted_clauses(concepts: ConceptClass, kind: Kind, refutation: Proof) -> list[list[int]]:
+    if isinstance(refutation, Refutation):
+        return reference_clauses(concepts, kind, refutation)
+    from samplecomp.checking.kept import KeptEncoding
+
+    return KeptEncoding(concepts, kind, refutation).clauses
+
+
+def proof_text(refutation: Proof) -> str:
     unpacker = zlib.decompressobj()
     most = _ALWAYS_UNPACKED_BYTES + min(_MOST_PROOF_EXPANSION * len(refutation.proof), memory_limit() // 16)
     try:

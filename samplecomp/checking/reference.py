@@ -41,7 +41,7 @@ def messages_within(concepts: ConceptClass, kind: Kind, sample: Sample, size: in
 
 def reference_clauses(concepts: ConceptClass, kind: Kind, refutation: Refutation) -> list[list[int]]:
     """The clauses that `refutation.proof` must refute. Its clashes and symmetries are checked on the way."""
-    reference = _Reference(concepts, kind, refutation.refutes)
+    reference = Reference(concepts, kind, refutation.refutes)
     for row, points in ((sample.concept, sample.points) for sample in refutation.samples):
         labels = read_samples(concepts, reference.offered, (row,), points)[0].tolist()
         reference.add_sample(tuple(zip(points, labels, strict=True)))
@@ -55,7 +55,7 @@ def reference_clauses(concepts: ConceptClass, kind: Kind, refutation: Refutation
     return reference.clauses
 
 
-class _Reference:
+class Reference:
     def __init__(self, concepts: ConceptClass, kind: Kind, size: int) -> None:
         self.concepts, self.kind, self.size = concepts, kind, size
         self.offered = offered(concepts)

@@ -82,6 +82,20 @@ class Refutation(Struct, frozen=True, tag="refutation", forbid_unknown_fields=Tr
     proof: bytes
 
 
+class StableRefutation(Struct, frozen=True, tag="stable-refutation", forbid_unknown_fields=True):
+    """For stable schemes. As `Refutation`, for the encoding on kept examples of `samples` and all their subsamples."""
+
+    supports: ClassVar[Feature] = CLASSICAL
+    format: ClassVar[int] = 2
+    refutes: int
+    samples: tuple[SampleRef, ...]
+    symmetries: tuple[tuple[int, ...], ...]
+    proof: bytes
+
+
+Proof = Refutation | StableRefutation
+
+
 class Part(Struct, frozen=True, tag="part", forbid_unknown_fields=True):
     """A scheme for the class gives one for these `concepts` on these `points`, and `inner` rules that out.
 
@@ -92,7 +106,7 @@ class Part(Struct, frozen=True, tag="part", forbid_unknown_fields=True):
     refutes: int
     points: tuple[int, ...]
     concepts: tuple[int, ...]
-    inner: Counting | Density | Weights | WeightTable | Refutation
+    inner: Counting | Density | Weights | WeightTable | Proof
 
 
 class Unchecked(Struct, frozen=True, tag="unchecked", forbid_unknown_fields=True):
@@ -103,4 +117,4 @@ class Unchecked(Struct, frozen=True, tag="unchecked", forbid_unknown_fields=True
     source: str
 
 
-Evidence = Counting | Density | Weights | WeightTable | Refutation | Part | Unchecked
+Evidence = Counting | Density | Weights | WeightTable | Proof | Part | Unchecked

@@ -13,6 +13,7 @@ from samplecomp.core.evidence import (
     Part,
     Refutation,
     SampleRef,
+    StableRefutation,
     Unchecked,
     Weights,
     WeightTable,
@@ -104,6 +105,12 @@ def argument_lines(result: Result) -> Iterator[str]:
             if evidence.symmetries:
                 yield "Add their images under the automorphisms of the class."
             yield f"A checked DRAT proof shows that at size {size} every choice of predictors fails on one of them."
+        case StableRefutation():
+            yield from _sample_lines(concepts, evidence.samples)
+            images = ", and their images under the automorphisms of the class" * bool(evidence.symmetries)
+            yield f"Add all their subsamples{images}."
+            yield "Dropping an example that is not kept must change neither the kept examples nor the predictor."
+            yield f"A checked DRAT proof shows that at size {size} every choice of kept examples fails on one of them."
         case Unchecked():
             yield f"That is the word of {evidence.source}, and is not certified."
         case _:
@@ -158,6 +165,9 @@ def _reason(concepts: ConceptClass, kind: Kind, evidence: Evidence) -> str:
                 evidence.symmetries
             )
             return f"a checked DRAT proof shows that {samples} cannot all be served at size {size}"
+        case StableRefutation():
+            samples = counted(len(evidence.samples), "sample") + ", their symmetric images" * bool(evidence.symmetries)
+            return f"a checked DRAT proof shows that {samples} and their subsamples cannot all be served at size {size}"
         case Part(points=points, concepts=rows, inner=inner):
             part = part_of(concepts, kind, points, rows)
             reason = _reason(part, kind, inner)

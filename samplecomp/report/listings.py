@@ -5,7 +5,16 @@ from dataclasses import replace
 
 import numpy as np
 
-from samplecomp.core.evidence import Counting, Density, Evidence, Part, Refutation, Weights, WeightTable
+from samplecomp.core.evidence import (
+    Counting,
+    Density,
+    Evidence,
+    Part,
+    Refutation,
+    StableRefutation,
+    Weights,
+    WeightTable,
+)
 from samplecomp.core.labels import Label
 from samplecomp.core.result import Result
 from samplecomp.core.samples import count_samples
@@ -27,6 +36,7 @@ _ARGUMENTS = {
     Weights: "weights",
     WeightTable: "weights",
     Refutation: "DRAT proof",
+    StableRefutation: "DRAT proof",
 }
 
 

@@ -11,7 +11,6 @@ from samplecomp.core.concept_class import distinct_rows
 from samplecomp.core.evidence import Clash
 from samplecomp.encodings.constraints import Constraints
 from samplecomp.runtime.bits import Array
-from samplecomp.runtime.errors import TooLargeError
 from samplecomp.runtime.limits import require_memory
 from samplecomp.solver.attack import Finding, Found, Steps, Target
 from samplecomp.solver.certify import claim, proved, tight_clashes
@@ -32,7 +31,7 @@ def cdcl_attack(
     work, size = target.work, target.size
     problem, messages, rng = work.problem, target.messages, work.rng("cdcl")
     samples, complete = _first_samples(target, 100)
-    tight = () if problem.kind.stable else tight_clashes(work, size)
+    tight = tight_clashes(work, size)
     if group is not None:
         tight, samples = _one_per_orbit(tight, group), group.representatives(samples)
     # Paying in advance keeps a huge encoding waiting until the other attacks have had as long.
@@ -46,15 +45,12 @@ def cdcl_attack(
     sat, pool = Sat(seed=(work.seed + seed) % 2**30), []
     while True:
         pool.append(samples)
-        uses = constraints.serve(samples)
-        if problem.kind.stable:
-            assert work.diagram is not None
-            constraints.stabilise(work.diagram, samples, uses)
+        constraints.serve(samples)
         before = sat.n_clauses
         sat.add(constraints.formula.drain())
         require_memory(sat.n_clauses * _BYTES_PER_CLAUSE, "the SAT solver")
         yield Cost(300 + _MICROSECONDS_PER_CLAUSE * (sat.n_clauses - before))
-        verdict = yield from _search(sat, budget)
+        verdict = yield from search(sat, budget)
         if not verdict:
             if verdict is False and group is None:
                 yield proved(problem.concepts, problem.kind, claim(work, size, np.concatenate(pool), tight))
@@ -89,13 +85,13 @@ def symmetry_breaking_attack(target: Target) -> Steps:
         attempt = claim(work, size, samples, tight_clashes(work, size), symmetric=True)
         sat = Sat(reference_clauses(problem.concepts, problem.kind, attempt))
         yield Cost(_MICROSECONDS_PER_CLAUSE * sat.n_clauses)
-        if not (yield from _search(sat)):
+        if not (yield from search(sat)):
             yield proved(problem.concepts, problem.kind, attempt)
         if complete:
             return
 
 
-def _search(sat: Sat, budget: float = np.inf) -> Generator[Cost, None, bool | None]:
+def search(sat: Sat, budget: float = np.inf) -> Generator[Cost, None, bool | None]:
     """Return the solver's verdict, or None after `budget` conflicts. Yields costs."""
     verdict = None
     while verdict is None and sat.statistic("conflicts") < budget:
@@ -110,10 +106,6 @@ def _first_samples(target: Target, n_hardest: int) -> tuple[Array, bool]:
     """The samples to start from, and whether they are all."""
     work = target.work
     problem, diagram = work.problem, work.diagram
-    if problem.kind.stable:
-        if diagram is None:
-            raise TooLargeError("stable schemes need the samples listed")
-        return diagram.samples(), True
     if diagram is not None and diagram.n_samples < _EAGER_CLAUSES:
         samples = diagram.samples()
         if len(samples) <= n_hardest or target.messages.clause_count(samples) <= _EAGER_CLAUSES:

@@ -6,9 +6,9 @@ import numpy as np
 from msgspec.structs import replace
 
 from samplecomp.backends.sat import find_proof
-from samplecomp.checking.reference import reference_clauses
+from samplecomp.checking.bounds import refuted_clauses
 from samplecomp.core.concept_class import ConceptClass
-from samplecomp.core.evidence import Clash, Refutation
+from samplecomp.core.evidence import Clash, Proof, Refutation
 from samplecomp.core.kind import Kind
 from samplecomp.runtime.bits import Array
 from samplecomp.runtime.bitsets import members
@@ -35,16 +35,23 @@ def tight_clashes(work: Workspace, size: int) -> tuple[Clash, ...]:
 
 def claim(work: Workspace, size: int, samples: Array, tight: tuple[Clash, ...], symmetric: bool = False) -> Refutation:
     """A refutation that still lacks its proof."""
+    return Refutation(size, work.references(samples), tight, symmetries(work) if symmetric else (), b"")
+
+
+def symmetries(work: Workspace) -> tuple[tuple[int, ...], ...]:
+    """Generators of the automorphisms, as evidence writes them."""
     examples = np.flatnonzero(work.problem.offered)
-    generators = work.automorphisms if symmetric else []
-    symmetries = tuple(tuple(np.searchsorted(examples, cells[examples]).tolist()) for cells in generators)
-    return Refutation(size, work.references(samples), tight, symmetries, b"")
+    return tuple(tuple(np.searchsorted(examples, cells[examples]).tolist()) for cells in work.automorphisms)
 
 
-def proved(concepts: ConceptClass, kind: Kind, claim: Refutation) -> Refutation:
+def proved(concepts: ConceptClass, kind: Kind, claim: Proof) -> Proof:
     """Refute the checker's own encoding of the samples, so that a fault in ours cannot certify itself."""
     progress(f"size {claim.refutes} is too small: writing the proof")
-    proof = find_proof(reference_clauses(concepts, kind, claim))
+    proof = find_proof(refuted_clauses(concepts, kind, claim))
     if proof is None:
         raise VerificationError(f"two encodings disagree on size {claim.refutes}; please report this class as a bug")
+    return with_proof(claim, proof)
+
+
+def with_proof(claim: Proof, proof: str) -> Proof:
     return replace(claim, proof=zlib.compress(proof.encode(), 1))

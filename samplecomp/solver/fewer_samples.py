@@ -6,10 +6,9 @@ from dataclasses import replace
 import msgspec
 
 from samplecomp.backends.sat import Sat
-from samplecomp.checking.bounds import part_of, verify_evidence
-from samplecomp.checking.reference import reference_clauses
+from samplecomp.checking.bounds import part_of, refuted_clauses, verify_evidence
 from samplecomp.core.concept_class import ConceptClass
-from samplecomp.core.evidence import Part, Refutation
+from samplecomp.core.evidence import Part, Proof
 from samplecomp.core.kind import Kind
 from samplecomp.core.result import Interrupted, Result
 from samplecomp.runtime.errors import OutOfTime
@@ -23,7 +22,7 @@ def with_fewer_samples(result: Result, seconds: float = 3.0) -> Result:
     """`result` with a checked proof from as few of its samples as are found in about twice `seconds`."""
     concepts, evidence = result.concepts, result.evidence
     inner = evidence.inner if isinstance(evidence, Part) else evidence
-    if not isinstance(inner, Refutation) or len(inner.samples) > _MOST_SAMPLES:
+    if not isinstance(inner, Proof) or len(inner.samples) > _MOST_SAMPLES:
         return result
     if isinstance(evidence, Part):
         concepts = part_of(concepts, result.kind, evidence.points, evidence.concepts)
@@ -40,7 +39,7 @@ def with_fewer_samples(result: Result, seconds: float = 3.0) -> Result:
     return replace(result, evidence=smaller)
 
 
-def _core(concepts: ConceptClass, kind: Kind, core: Refutation, seconds: float) -> Refutation:
+def _core(concepts: ConceptClass, kind: Kind, core: Proof, seconds: float) -> Proof:
     """Drop ever shorter runs of samples, large samples first, while the rest still cannot be served."""
     core = msgspec.structs.replace(core, samples=tuple(sorted(core.samples, key=lambda sample: -len(sample.points))))
     run = len(core.samples)
@@ -49,7 +48,7 @@ def _core(concepts: ConceptClass, kind: Kind, core: Refutation, seconds: float) 
             start = 0
             while start < len(core.samples):
                 fewer = msgspec.structs.replace(core, samples=core.samples[:start] + core.samples[start + run :])
-                if Sat(reference_clauses(concepts, kind, fewer)).solve():
+                if Sat(refuted_clauses(concepts, kind, fewer)).solve():
                     start += run
                 else:
                     core = fewer

@@ -15,6 +15,9 @@ from samplecomp.solver.fractional import fractional_attack
 from samplecomp.solver.invariant import invariant_cdcl_attack, invariant_local_attack
 from samplecomp.solver.local.attacks import local_attack
 from samplecomp.solver.matching import matching_attack
+from samplecomp.solver.short_samples import may_be_impossible, short_samples_attack
+from samplecomp.solver.stable.cdcl import kept_attack
+from samplecomp.solver.stable.cover import cover_attack
 from samplecomp.solver.weight_table import weight_table_attack
 from samplecomp.solver.workspace import Workspace
 
@@ -68,6 +71,10 @@ def _counted(work: Workspace) -> bool:
     return work.traces is not None and not work.problem.kind.tolerance
 
 
+def _stable(work: Workspace) -> bool:
+    return work.problem.kind.stable
+
+
 def _narrow(work: Workspace) -> bool:
     return work.problem.n_points <= _MOST_SEARCHED_POINTS
 
@@ -104,13 +111,30 @@ ATTACKS = (
         tiny=Timing(share=1),
     ),
     Attack(
-        "SAT for stable schemes",
-        cdcl_attack,
+        "SAT on kept examples",
+        kept_attack,
         aim="refute",
         supports=CLASSICAL,
-        needs=lambda work: work.problem.kind.stable and work.diagram is not None,
-        timing=Timing(share=0.3),
-        small=Timing(share=1),
+        needs=_stable,
+        timing=Timing(share=1),
+    ),
+    Attack(
+        "exact cover",
+        cover_attack,
+        aim="find",
+        supports=CLASSICAL,
+        needs=_stable,
+        timing=Timing(share=1, ms=20),
+        small=Timing(share=0.5, ms=_TINY_WAIT_MS),
+    ),
+    Attack(
+        "short samples",
+        short_samples_attack,
+        aim="refute",
+        supports=CLASSICAL & ~Feature.COUNTED_BITS,
+        needs=may_be_impossible,
+        timing=Timing(share=0.2, ms=5),
+        lowest_size_only=True,
     ),
     Attack(
         "local search",
@@ -145,7 +169,7 @@ ATTACKS = (
         weight_table_attack,
         aim="refute",
         supports=WeightTable.supports,
-        needs=lambda work: work.n_samples > _SMALL_SAMPLES,
+        needs=lambda work: work.n_samples > _SMALL_SAMPLES and not _stable(work),
         timing=Timing(share=2, ms=80, easy_runs=3),
         lowest_size_only=True,
     ),
@@ -162,7 +186,7 @@ ATTACKS = (
         symmetry_breaking_attack,
         aim="refute",
         supports=CLASSICAL,
-        needs=lambda work: _narrow(work) and (work.diagram is not None or not work.problem.kind.stable),
+        needs=lambda work: _narrow(work) and not (_stable(work) and work.problem.kind.labelled),
         timing=Timing(share=0.2, ms=1000, easy_runs=20),
         small=Timing(share=3, ms=300),
         lowest_size_only=True,

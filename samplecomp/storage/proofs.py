@@ -2,9 +2,8 @@
 
 from pathlib import Path
 
-from samplecomp.checking.bounds import part_of, proof_text
-from samplecomp.checking.reference import reference_clauses
-from samplecomp.core.evidence import Part, Refutation
+from samplecomp.checking.bounds import part_of, proof_text, refuted_clauses
+from samplecomp.core.evidence import Part, Proof
 from samplecomp.core.result import Result
 from samplecomp.encodings.exchange import dimacs_lines, write_lines
 from samplecomp.runtime.errors import InputError
@@ -16,14 +15,15 @@ def export_proof(result: Result, stem: PathLike) -> tuple[Path, Path]:
     concepts, evidence = result.concepts, result.evidence
     if isinstance(evidence, Part):
         concepts, evidence = part_of(concepts, result.kind, evidence.points, evidence.concepts), evidence.inner
-    if not isinstance(evidence, Refutation):
+    if not isinstance(evidence, Proof):
         raise InputError("this lower bound does not rest on a DRAT proof, so there is none to export")
-    clauses = reference_clauses(concepts, result.kind, evidence)
+    clauses = refuted_clauses(concepts, result.kind, evidence)
     top = max(abs(literal) for clause in clauses for literal in clause)
     formula, proof = Path(f"{stem}.cnf"), Path(f"{stem}.drat")
     require_writable(formula)
     require_writable(proof)
-    note = f"samplecomp reference encoding, format 1: {result.kind}, size {evidence.refutes}"
+    version = getattr(evidence, "format", 1)
+    note = f"samplecomp reference encoding, format {version}: {result.kind}, size {evidence.refutes}"
     write_lines(formula, dimacs_lines(clauses, top, len(clauses), [note]))
     write_lines(proof, iter(proof_text(evidence).splitlines()))
     return formula, proof

@@ -1,0 +1,108 @@
+"""Local search for a stable scheme in which each message serves one range. Failing to find one proves nothing."""
+
+import numpy as np
+
+from samplecomp.runtime.bits import Array
+from samplecomp.runtime.bitsets import pack
+from samplecomp.runtime.limits import require_memory
+from samplecomp.solver.attack import Found, Steps, Target
+from samplecomp.solver.scheduler import Cost
+from samplecomp.solver.stable.core import Core, core_of
+from samplecomp.solver.stable.moves import N_FAULTY, NOISE, STEP, TIES, UNUSED, WORK, Cover, count_ranges, move
+from samplecomp.solver.stable.table import Use, as_mask, stable_table
+
+_WORK_PER_SLICE = 1_000_000
+_MICROSECONDS_PER_WORK = 0.008
+
+
+def cover_attack(target: Target) -> Steps:
+    """Cover the short samples first, and start from that cover when longer ones join."""
+    work, size = target.work, target.size
+    if not work.problem.kind.stable:
+        return
+    core = yield from core_of(work.problem, size)
+    uses: list[Use] = []
+    if core.levels:
+        cover = _empty_cover(core, size, work.rng("cover").getrandbits(32))
+        while True:
+            while cover.counters[N_FAULTY]:
+                move(cover, _WORK_PER_SLICE)
+                yield Cost(20 + _MICROSECONDS_PER_WORK * cover.counters[WORK])
+            yield from core.up_to(len(core.levels))
+            if len(core) == len(cover.counts):
+                break
+            cover = _extended(cover, core)
+        uses = _uses(cover)
+    yield Found(stable_table(core, uses), "local search for an exact cover")
+
+
+def _messages(core: Core, size: int) -> Array:
+    """For each kept set, the first of its messages and the end of them. Unlabelled sets on the same points share."""
+    problem, spans, total = core.examples.problem, [], 0
+    for level, slots in zip(core.levels, problem.slots(size).tolist(), strict=False):
+        shown = level.members if problem.kind.labelled else core.examples.points[level.members]
+        _, group, sharing = np.unique(shown, axis=0, return_inverse=True, return_counts=True)
+        counts = np.minimum(sharing, slots)
+        ends = total + counts.cumsum()
+        spans.append(np.column_stack([ends - counts, ends])[group.ravel()])
+        total = ends[-1]
+    return np.concatenate(spans)
+
+
+def _empty_cover(core: Core, size: int, seed: int) -> Cover:
+    examples, messages = core.examples, _messages(core, size)
+    counters = np.zeros(TIES + 1, np.int64)
+    counters[NOISE], counters[STEP] = seed, 1
+    unset = np.zeros(0, np.int32)
+    cover = Cover(*[unset] * len(Cover._fields))._replace(
+        messages=messages,
+        rivals=examples.rivals,
+        right=examples.right,
+        kept=np.full(messages.max(), UNUSED),
+        allowed=np.zeros((messages.max(), len(examples)), bool),
+        moved_at=np.zeros(messages.max(), np.int64),
+        weights=np.zeros((0, 2), np.int32),
+        counters=counters,
+        proposal=np.zeros(len(examples), bool),
+        best=np.zeros(len(examples), bool),
+        wanted=np.zeros(len(examples), bool),
+        spanning=np.zeros(len(examples) + 1, np.int32),
+        inside=np.zeros(len(messages) + 1, np.int32),
+    )
+    return _extended(cover, core)
+
+
+def _extended(cover: Cover, core: Core) -> Cover:
+    """The same messages and weights, on all the samples that the core has listed."""
+    n_samples, width = len(core), len(core.levels) - 1
+    require_memory(n_samples * (4 * len(core.examples) + 4 * width + 40), "the search for an exact cover")
+    larger = np.full((len(core.examples), n_samples), -1, np.int32)
+    members, weights = np.full((n_samples, width), -1, np.int32), np.ones((n_samples, 2), np.int32)
+    weights[: len(cover.weights)] = cover.weights
+    start = below = 0
+    for length, level in enumerate(core.levels):
+        numbers = np.arange(start, start + len(level.members))
+        members[numbers, :length] = level.members
+        larger[level.members, below + level.smaller] = numbers[:, None]
+        start, below = start + len(numbers), start
+    cover.counters[N_FAULTY] = n_samples
+    cover = cover._replace(
+        larger=larger,
+        members=members,
+        weights=weights,
+        counts=np.zeros(n_samples, np.int32),
+        faulty=np.arange(n_samples, dtype=np.int32),
+        places=np.arange(n_samples, dtype=np.int32),
+        reached=np.zeros(n_samples + 1, np.int32),
+    )
+    count_ranges(cover)
+    return cover
+
+
+def _uses(cover: Cover) -> list[Use]:
+    uses = []
+    for message, (kept, allowed) in enumerate(zip(cover.kept.tolist(), pack(cover.allowed), strict=True)):
+        if kept != UNUSED:
+            examples = as_mask(example for example in cover.members[kept].tolist() if example >= 0)
+            uses.append((examples, message - int(cover.messages[kept, 0]), [allowed]))
+    return uses
