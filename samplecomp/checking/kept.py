@@ -44,10 +44,12 @@ class KeptEncoding(Reference):
             self.kept_if_added[sample] = {}
             self._drop_unkept(sample)
             self._limit_size(sample)
+        # With labels and free predictors, telling rivals apart says all that there is to say about the predictors.
+        needs_predictors = not kind.labelled or self.right_sets is not None
         for sample in self.kept:
             self._keep_limits()
             self._tell_rivals_apart(sample)
-            if len(sample) <= self.size:
+            if needs_predictors and len(sample) <= self.size:
                 self._send(sample)
         self.add_predictors()
         for permutation in refutation.symmetries:

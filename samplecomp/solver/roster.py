@@ -18,6 +18,7 @@ from samplecomp.solver.matching import matching_attack
 from samplecomp.solver.short_samples import may_be_impossible, short_samples_attack
 from samplecomp.solver.stable.cdcl import kept_attack
 from samplecomp.solver.stable.cover import cover_attack
+from samplecomp.solver.stable.restrictions import dense_restrictions_attack
 from samplecomp.solver.weight_table import weight_table_attack
 from samplecomp.solver.workspace import Workspace
 
@@ -126,6 +127,16 @@ ATTACKS = (
         needs=_stable,
         timing=Timing(share=1, ms=20),
         small=Timing(share=0.5, ms=_TINY_WAIT_MS),
+    ),
+    Attack(
+        "dense restrictions",
+        dense_restrictions_attack,
+        aim="refute",
+        supports=CLASSICAL & ~Feature.ROBUST,
+        needs=_stable,
+        timing=Timing(share=1, ms=100),
+        small=Timing(share=0.5, ms=300),
+        lowest_size_only=True,
     ),
     Attack(
         "short samples",

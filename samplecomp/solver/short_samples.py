@@ -13,7 +13,7 @@ from samplecomp.solver.attack import Steps, Target
 from samplecomp.solver.cdcl import search
 from samplecomp.solver.certify import claim, proved, tight_clashes
 from samplecomp.solver.scheduler import Cost
-from samplecomp.solver.stable.core import Core, Examples
+from samplecomp.solver.stable.core import Core
 from samplecomp.solver.workspace import Workspace
 
 _MICROSECONDS_PER_CLAUSE = 3.0
@@ -28,14 +28,15 @@ def may_be_impossible(work: Workspace) -> bool:
 def short_samples_attack(target: Target) -> Steps:
     """Refute the largest size, at which a message may keep every point, on ever longer samples."""
     work, problem = target.work, target.problem
-    examples = Examples(problem)
-    short = Core(examples, [], np.zeros(len(examples), bool))
+    short = Core(work.examples)
     for length in range(1, min(target.size + 1, problem.n_points) + 1):
         yield from short.up_to(length)
         n_messages = int(problem.slots(length).max()) * 2**length
-        yield Cost(500 + _MICROSECONDS_PER_CLAUSE * len(short) * (n_messages * length + len(examples.right)))
+        yield Cost(
+            500 + _MICROSECONDS_PER_CLAUSE * len(short) * (n_messages * length + problem.restricted * len(problem.rows))
+        )
         tight = tuple(clash for clash in tight_clashes(work, length) if len(clash.points) <= length)
-        samples = np.concatenate([examples.samples(level.members) for level in short.levels])
+        samples = np.concatenate([work.examples.as_digits(level.members) for level in short.levels])
         attempt = claim(work, max(problem.n_points, target.size), samples, tight)
         if not (yield from search(Sat(reference_clauses(problem.concepts, problem.kind, attempt)))):
             yield proved(problem.concepts, problem.kind, attempt)

@@ -64,7 +64,7 @@ RESTRICTIONS = Attack(
     "restrictions",
     partial(restriction_attack, finding=_narrow_part, refuting=partial(_narrow_part, aim="refute")),
     aim="refute",
-    supports=CLASSICAL & ~Feature.ROBUST,
+    supports=CLASSICAL & ~(Feature.ROBUST | Feature.STABLE),
     timing=Timing(share=0.5, ms=700, easy_runs=20),
     lowest_size_only=True,
 )

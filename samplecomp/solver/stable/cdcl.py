@@ -1,11 +1,13 @@
 """SAT on which examples each sample keeps. Longer samples join in turn, since the short ones often refute."""
 
-from collections.abc import Iterator
+import math
+from collections.abc import Generator, Iterator
+from itertools import count
 
 from samplecomp.backends.sat import Sat
 from samplecomp.checking.kept import KeptEncoding
 from samplecomp.checking.reference import Sample
-from samplecomp.core.evidence import StableRefutation
+from samplecomp.core.evidence import Proof, StableRefutation
 from samplecomp.solver.attack import Found, Steps, Target
 from samplecomp.solver.cdcl import search
 from samplecomp.solver.certify import proved, symmetries, with_proof
@@ -16,48 +18,62 @@ from samplecomp.solver.workspace import Workspace
 
 _MICROSECONDS_PER_CLAUSE = 3.0
 _LEAST_SYMMETRIC_SAMPLES = 250
-_QUICK_CONFLICTS = 4_000
-_LOGGED_CONFLICTS = 200_000
-_PATIENT_FROM = 3
+_OPTIONS = {"stabilizeonly": 1}
+_QUICK_CONFLICTS = 2_000
+_LOGGED_CONFLICTS = 300_000
+SPARE_EXAMPLES = 3
 """Samples that are this much longer than the size get all the time that they need. Shorter ones get a quick try."""
 
 
 def kept_attack(target: Target) -> Steps:
-    """Complete. It solves the checker's own encoding, so a refutation needs no second run for its proof."""
+    """Complete: it ends with a refutation, or with a scheme once all samples have joined."""
     work, size = target.work, target.size
-    concepts, kind = work.problem.concepts, work.problem.kind
-    if not kind.stable:
+    if not work.problem.kind.stable:
         return
-    core = yield from core_of(work.problem, size)
-    for length in range(size + 1, max(size, concepts.n_points) + 2):
+    core = yield from core_of(work, size)
+    for length in count(size + 1):
         yield from core.up_to(length)
-        yield Cost(500 + _MICROSECONDS_PER_CLAUSE * sum(2 * level.members.size * length for level in core.levels))
-        attempt = _claim(work, core, size)
-        encoding = KeptEncoding(concepts, kind, attempt)
-        sat = Sat(encoding.clauses, proof=True, seed=work.seed % 2**30)
-        patient = core.complete or length >= size + _PATIENT_FROM
-        verdict = yield from search(sat, _LOGGED_CONFLICTS if patient else _QUICK_CONFLICTS)
-        if verdict is False:
-            yield with_proof(attempt, sat.proof())
+        patient = core.complete or length >= size + SPARE_EXAMPLES
+        outcome = yield from decide(work, core, size, math.inf if patient else _QUICK_CONFLICTS)
+        if isinstance(outcome, Proof):
+            yield outcome
             return
-        if verdict is None and patient:  # The log of a search that may never end would fill the disk.
-            sat = Sat(encoding.clauses, seed=(work.seed + 1) % 2**30)
-            verdict = yield from search(sat)
-        if verdict is False:
-            yield proved(concepts, kind, attempt)
+        if outcome is not None and core.complete:
+            yield Found(stable_table(core, outcome), "SAT on kept examples")
             return
-        if verdict and core.complete:
-            yield Found(stable_table(core, _uses(core, encoding, set(sat.model()))), "SAT on kept examples")
-            return
+
+
+def decide(work: Workspace, core: Core, size: int, conflicts: float) -> Generator[Cost, None, Proof | list[Use] | None]:
+    """A refutation of the samples listed so far, or their messages, or None once the `conflicts` are spent.
+
+    This solves the checker's own encoding, so a refutation needs no second run for its proof.
+    """
+    concepts, kind = work.problem.concepts, work.problem.kind
+    if not core.levels:
+        return []
+    n_clauses = sum(2 * level.members.size * length for length, level in enumerate(core.levels))
+    yield Cost(500 + _MICROSECONDS_PER_CLAUSE * n_clauses)
+    attempt = _claim(work, core, size)
+    encoding = KeptEncoding(concepts, kind, attempt)
+    sat = Sat(encoding.clauses, proof=True, seed=work.seed % 2**30, **_OPTIONS)
+    verdict = yield from search(sat, min(conflicts, _LOGGED_CONFLICTS))
+    if verdict is False:
+        return with_proof(attempt, sat.proof())
+    if verdict is None and conflicts > _LOGGED_CONFLICTS:  # The log of a search that may never end would fill the disk.
+        sat = Sat(encoding.clauses)
+        verdict = yield from search(sat, conflicts)
+    if verdict is False:
+        return proved(concepts, kind, attempt)
+    return list(_uses(encoding, set(sat.model()))) if verdict else None
 
 
 def _claim(work: Workspace, core: Core, size: int) -> StableRefutation:
-    samples = tuple(ref for members in core.maximal() for ref in work.references(core.examples.samples(members)))
+    samples = tuple(ref for members in core.maximal() for ref in work.references(core.examples.as_digits(members)))
     generators = symmetries(work) if len(core) > _LEAST_SYMMETRIC_SAMPLES else ()
     return StableRefutation(size, samples, generators, b"")
 
 
-def _uses(core: Core, encoding: KeptEncoding, model: set[int]) -> Iterator[Use]:
+def _uses(encoding: KeptEncoding, model: set[int]) -> Iterator[Use]:
     """The checker's examples are in the same order as ours."""
     number = {example: place for place, example in enumerate(encoding.examples)}
     tops: dict[Sample, list[int]] = {}
@@ -66,5 +82,5 @@ def _uses(core: Core, encoding: KeptEncoding, model: set[int]) -> Iterator[Use]:
             kept = tuple(example for example in sample if variables[example] in model)
             tops.setdefault(kept, []).append(as_mask(map(number.__getitem__, sample)))
     for kept, samples in tops.items():
-        slot = next(slot for (_, slot), sends in encoding.uses[kept].items() if sends in model)
+        slot = next((slot for (_, slot), sends in encoding.uses.get(kept, {}).items() if sends in model), 0)
         yield as_mask(map(number.__getitem__, kept)), slot, samples

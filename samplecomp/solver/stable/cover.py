@@ -1,9 +1,12 @@
 """Local search for a stable scheme in which each message serves one range. Failing to find one proves nothing."""
 
+import math
+from collections.abc import Generator
+
 import numpy as np
 
 from samplecomp.runtime.bits import Array
-from samplecomp.runtime.bitsets import pack
+from samplecomp.runtime.bitsets import pack, unpack_words
 from samplecomp.runtime.limits import require_memory
 from samplecomp.solver.attack import Found, Steps, Target
 from samplecomp.solver.scheduler import Cost
@@ -12,28 +15,47 @@ from samplecomp.solver.stable.moves import N_FAULTY, NOISE, STEP, TIES, UNUSED, 
 from samplecomp.solver.stable.table import Use, as_mask, stable_table
 
 _WORK_PER_SLICE = 1_000_000
-_MICROSECONDS_PER_WORK = 0.008
+_MICROSECONDS_PER_WORK = 0.012
+_MOST_POINTS = 24
+_USUAL_MOVES_PER_SAMPLE = 10
+_MOST_SLOWDOWN = 6
 
 
 def cover_attack(target: Target) -> Steps:
-    """Cover the short samples first, and start from that cover when longer ones join."""
     work, size = target.work, target.size
     if not work.problem.kind.stable:
         return
-    core = yield from core_of(work.problem, size)
-    uses: list[Use] = []
-    if core.levels:
-        cover = _empty_cover(core, size, work.rng("cover").getrandbits(32))
-        while True:
-            while cover.counters[N_FAULTY]:
-                move(cover, _WORK_PER_SLICE)
-                yield Cost(20 + _MICROSECONDS_PER_WORK * cover.counters[WORK])
-            yield from core.up_to(len(core.levels))
-            if len(core) == len(cover.counts):
-                break
-            cover = _extended(cover, core)
-        uses = _uses(cover)
+    core = yield from core_of(work, size)
+    if len(np.unique(core.examples.points[core.contested])) > _MOST_POINTS and core.levels and not work.listed:
+        return
+    uses = yield from find_cover(core, size, work.rng("cover").getrandbits(32))
+    assert uses is not None
     yield Found(stable_table(core, uses), "local search for an exact cover")
+
+
+def find_cover(
+    core: Core, size: int, seed: int, longest: float = math.inf, moves_per_sample: float = math.inf
+) -> Generator[Cost, None, list[Use] | None]:
+    """Cover the short samples first, and start from that cover when longer ones join. None if the moves run out."""
+    if not core.levels:
+        return []
+    yield from core.up_to(size + 1)
+    cover = _empty_cover(core, size, seed)
+    while True:
+        start = cover.counters[STEP]
+        while cover.counters[N_FAULTY]:
+            move(cover, _WORK_PER_SLICE)
+            moves = (cover.counters[STEP] - start) / len(cover.counts)
+            # A search that is overdue seldom succeeds, so it leaves more of the time to the others.
+            slowdown = min(max(1, moves / _USUAL_MOVES_PER_SAMPLE), _MOST_SLOWDOWN)
+            yield Cost(20 + _MICROSECONDS_PER_WORK * cover.counters[WORK] * slowdown)
+            if moves > moves_per_sample and cover.counters[N_FAULTY]:
+                return None
+        if len(core.levels) <= longest:
+            yield from core.up_to(len(core.levels))
+        if len(core) == len(cover.counts):
+            return _uses(cover)
+        cover = _extended(cover, core)
 
 
 def _messages(core: Core, size: int) -> Array:
@@ -53,11 +75,14 @@ def _empty_cover(core: Core, size: int, seed: int) -> Cover:
     examples, messages = core.examples, _messages(core, size)
     counters = np.zeros(TIES + 1, np.int64)
     counters[NOISE], counters[STEP] = seed, 1
+    right = np.zeros((0, len(examples)), bool)
+    if examples.problem.restricted:
+        right = unpack_words(examples.right_on(examples.admissible), len(examples))
     unset = np.zeros(0, np.int32)
     cover = Cover(*[unset] * len(Cover._fields))._replace(
         messages=messages,
-        rivals=examples.rivals,
-        right=examples.right,
+        rivals=core.rivals,
+        right=right,
         kept=np.full(messages.max(), UNUSED),
         allowed=np.zeros((messages.max(), len(examples)), bool),
         moved_at=np.zeros(messages.max(), np.int64),

@@ -7,10 +7,13 @@ from operator import or_
 import numpy as np
 
 from samplecomp.core.table import Served, TableScheme
-from samplecomp.runtime.bitsets import members, pack, unpack
+from samplecomp.encodings.decoding import to_values
+from samplecomp.encodings.slots import spell_slot
+from samplecomp.runtime.bits import Array
+from samplecomp.runtime.bitsets import members, pack, pack_words, unpack
 from samplecomp.runtime.errors import TooLargeError
 from samplecomp.runtime.limits import checkpoint
-from samplecomp.schemes.slots import spell_slot
+from samplecomp.schemes.convert import as_kind
 from samplecomp.solver.stable.core import Core
 
 _MOST_SERVED_PER_ROW = 5_000
@@ -25,7 +28,9 @@ def as_mask(examples: Iterable[int]) -> int:
 
 def stable_table(core: Core, uses: Iterable[Use]) -> TableScheme:
     examples, problem = core.examples, core.examples.problem
-    concepts = pack(problem.maximal[:, examples.points] == examples.labels)
+    if core.peeling is not None and core.peeling.complete and (table := as_kind(core.peeling.scheme(), problem.kind)):
+        return table
+    concepts = pack(problem.maximal[:, examples.points] == examples.digits)
     peeled, uncontested = list(map(as_mask, core.peeled)), pack(core.uncontested[None])[0]
     everything = (1 << len(examples)) - 1
     claims = [(kept, 0, [everything], peeled[:place]) for place, kept in enumerate(peeled)]
@@ -62,23 +67,31 @@ def _without(earlier: list[int], kept: int, samples: list[int]) -> list[int]:
 def _table(core: Core, served: dict[tuple[tuple[int, ...], int], list[int]]) -> TableScheme:
     examples, problem, kind = core.examples, core.examples.problem, core.examples.problem.kind
     kept = np.full((len(served), max(len(shown) for shown, _ in served)), -1, np.int32)
-    bits, predictors, samples = [], [], []
+    bits, needed, samples = [], [], []
     for row, ((shown, slot), masks) in enumerate(served.items()):
         checkpoint()
         order, string = spell_slot(kind, len(shown), slot)
         kept[row, : len(shown)] = [shown[place] for place in order]
         bits.append(string)
         flags = np.array([unpack(mask, len(examples)) for mask in masks])
-        predictors.append(examples.predictor(flags.any(axis=0)))
+        needed.append(flags.any(axis=0))
         sample, example = np.nonzero(flags)
         samples.append(np.full((len(masks), problem.n_points), -1, np.int32))
-        samples[-1][sample, examples.points[example]] = examples.labels[example]
+        samples[-1][sample, examples.points[example]] = examples.digits[example]
     points, labels = kept, None
     if kind.labelled:
         points = np.append(examples.points, -1).astype(np.int32)[kept]
-        labels = np.append(problem.choices[examples.points, examples.labels], -1).astype(np.int32)[kept]
-    values, value_of = problem.values
-    predicts = value_of[problem.labels_of(np.array(predictors))]
+        labels = np.append(problem.choices[examples.points, examples.digits], -1).astype(np.int32)[kept]
+    values, predicts = to_values(problem, _predictors(core, np.array(needed)))
     rows = np.repeat(np.arange(len(served)), list(map(len, samples)))
     listed = Served(rows, problem.labels_of(np.concatenate(samples)))
     return TableScheme(problem.concepts, kind, points, labels, bits, predicts, values, listed)
+
+
+def _predictors(core: Core, needed: Array) -> Array:
+    """For each row of flags, a predictor that is right on those examples. SAT may have used any of the votes."""
+    examples, problem = core.examples, core.examples.problem
+    if not problem.kind.majority:
+        return examples.predictors(pack_words(needed))
+    wrong = ~examples.right_on(problem.admissible)
+    return np.asarray(problem.admissible[[(wrong & words).any(axis=1).argmin() for words in pack_words(needed)]])
