@@ -14,7 +14,10 @@ from samplecomp.solver.cdcl import cdcl_attack, symmetry_breaking_attack
 from samplecomp.solver.fractional import fractional_attack
 from samplecomp.solver.invariant import invariant_cdcl_attack, invariant_local_attack
 from samplecomp.solver.local.attacks import local_attack
+from samplecomp.solver.local.by_concept import concept_attack
+from samplecomp.solver.local.ranges import range_attack
 from samplecomp.solver.matching import matching_attack
+from samplecomp.solver.peeling import unlabelled_peeling_attack
 from samplecomp.solver.short_samples import may_be_impossible, short_samples_attack
 from samplecomp.solver.stable.cdcl import kept_attack
 from samplecomp.solver.stable.cover import cover_attack
@@ -28,7 +31,6 @@ TINY_SAMPLES = 250
 """SAT settles a problem with this few samples sooner than numba loads, so there the kernels wait."""
 _TINY_WAIT_MS = 150
 _SMALL_SAMPLES = 1_000
-_MOST_SEARCHED_POINTS = 64
 _UNSTABLE = CLASSICAL & ~Feature.STABLE
 
 
@@ -76,10 +78,6 @@ def _stable(work: Workspace) -> bool:
     return work.problem.kind.stable
 
 
-def _narrow(work: Workspace) -> bool:
-    return work.problem.n_points <= _MOST_SEARCHED_POINTS
-
-
 ATTACKS = (
     Attack(
         "matching",
@@ -106,7 +104,6 @@ ATTACKS = (
         cdcl_attack,
         aim="refute",
         supports=_UNSTABLE,
-        needs=_narrow,
         timing=Timing(share=0.3, ms=50, easy_runs=4),
         small=Timing(share=1, ms=3, easy_runs=4),
         tiny=Timing(share=1),
@@ -152,9 +149,33 @@ ATTACKS = (
         local_attack,
         aim="find",
         supports=_UNSTABLE,
-        needs=_narrow,
         timing=Timing(share=1),
         tiny=Timing(share=0.1, ms=_TINY_WAIT_MS),
+    ),
+    Attack(
+        "local search on ranges",
+        range_attack,
+        aim="find",
+        supports=_UNSTABLE,
+        needs=lambda work: work.wide,
+        timing=Timing(share=3),
+    ),
+    Attack(
+        "local search, concept by concept",
+        concept_attack,
+        aim="find",
+        supports=_UNSTABLE,
+        needs=lambda work: work.wide and work.problem.restricted,
+        timing=Timing(share=3),
+    ),
+    Attack(
+        "peeling in a random order",
+        unlabelled_peeling_attack,
+        aim="find",
+        supports=CLASSICAL,
+        needs=lambda work: not work.problem.kind.labelled and (work.wide or work.problem.kind.stable),
+        timing=Timing(share=2),
+        tiny=Timing(share=0.3, ms=_TINY_WAIT_MS),
     ),
     Attack(
         "local search under symmetry",
@@ -171,7 +192,6 @@ ATTACKS = (
         invariant_cdcl_attack,
         aim="find",
         supports=_UNSTABLE,
-        needs=_narrow,
         timing=Timing(share=0.2, ms=500, easy_runs=10),
         uses_groups=True,
     ),
@@ -189,7 +209,6 @@ ATTACKS = (
         fractional_attack,
         aim="refute",
         supports=CLASSICAL,
-        needs=_narrow,
         timing=Timing(share=0.1, ms=500, easy_runs=10),
     ),
     Attack(
@@ -197,7 +216,7 @@ ATTACKS = (
         symmetry_breaking_attack,
         aim="refute",
         supports=CLASSICAL,
-        needs=lambda work: _narrow(work) and not (_stable(work) and work.problem.kind.labelled),
+        needs=lambda work: not _stable(work),
         timing=Timing(share=0.2, ms=1000, easy_runs=20),
         small=Timing(share=3, ms=300),
         lowest_size_only=True,
