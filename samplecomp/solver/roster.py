@@ -21,7 +21,7 @@ from samplecomp.solver.peeling import unlabelled_peeling_attack
 from samplecomp.solver.short_samples import may_be_impossible, short_samples_attack
 from samplecomp.solver.stable.cdcl import kept_attack
 from samplecomp.solver.stable.cover import cover_attack
-from samplecomp.solver.stable.restrictions import dense_restrictions_attack
+from samplecomp.solver.stable.restrictions import crowded_restrictions_attack
 from samplecomp.solver.weight_table import weight_table_attack
 from samplecomp.solver.workspace import Workspace
 
@@ -126,8 +126,8 @@ ATTACKS = (
         small=Timing(share=0.5, ms=_TINY_WAIT_MS),
     ),
     Attack(
-        "dense restrictions",
-        dense_restrictions_attack,
+        "crowded restrictions",
+        crowded_restrictions_attack,
         aim="refute",
         supports=CLASSICAL & ~Feature.ROBUST,
         needs=_stable,

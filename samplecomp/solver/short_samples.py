@@ -17,6 +17,7 @@ from samplecomp.solver.stable.core import Core
 from samplecomp.solver.workspace import Workspace
 
 _MICROSECONDS_PER_CLAUSE = 3.0
+_SETTING_UP = 500
 
 
 def may_be_impossible(work: Workspace) -> bool:
@@ -32,9 +33,8 @@ def short_samples_attack(target: Target) -> Steps:
     for length in range(1, min(target.size + 1, problem.n_points) + 1):
         yield from short.up_to(length)
         n_messages = int(problem.slots(length).max()) * 2**length
-        yield Cost(
-            500 + _MICROSECONDS_PER_CLAUSE * len(short) * (n_messages * length + problem.restricted * len(problem.rows))
-        )
+        clauses_per_sample = n_messages * length + (len(problem.rows) if problem.restricted else 0)
+        yield Cost(_SETTING_UP + _MICROSECONDS_PER_CLAUSE * len(short) * clauses_per_sample)
         tight = tuple(clash for clash in tight_clashes(work, length) if len(clash.points) <= length)
         samples = np.concatenate([work.examples.as_digits(level.members) for level in short.levels])
         attempt = claim(work, max(problem.n_points, target.size), samples, tight)

@@ -8,6 +8,7 @@ from samplecomp.backends.sat import Sat
 from samplecomp.checking.kept import KeptEncoding
 from samplecomp.checking.reference import Sample
 from samplecomp.core.evidence import Proof, StableRefutation
+from samplecomp.runtime.errors import TooLargeError
 from samplecomp.solver.attack import Found, Steps, Target
 from samplecomp.solver.cdcl import search
 from samplecomp.solver.certify import proved, symmetries, with_proof
@@ -16,35 +17,44 @@ from samplecomp.solver.stable.core import Core, core_of
 from samplecomp.solver.stable.table import Use, as_mask, stable_table
 from samplecomp.solver.workspace import Workspace
 
-_MICROSECONDS_PER_CLAUSE = 3.0
-_LEAST_SYMMETRIC_SAMPLES = 250
-_OPTIONS = {"stabilizeonly": 1}
-_QUICK_CONFLICTS = 2_000
-_LOGGED_CONFLICTS = 300_000
 SPARE_EXAMPLES = 3
 """Samples that are this much longer than the size get all the time that they need. Shorter ones get a quick try."""
+_QUICK_CONFLICTS = 2_000
+_FEW_MORE_SAMPLES = 600
+"""Once no more than these are missing, they all join at once."""
+_LEAST_SYMMETRIC_SAMPLES = 250
+_LOGGED_CONFLICTS = 100_000
+"""A longer search starts again without a proof, whose log could fill the disk."""
+_MICROSECONDS_PER_CLAUSE = 3.0
+_PROMISING_CLAUSES = 300_000
+"""A larger formula is seldom decided, so it is charged more for being built."""
+_MOST_CLAUSES = 5_000_000
+_NO_INPROCESSING = {"elim": 0, "probe": 0, "vivify": 0}
+
+Outcome = Proof | list[Use] | None
+"""A refutation of some samples, or their messages, or None if that is undecided."""
 
 
 def kept_attack(target: Target) -> Steps:
     """Complete: it ends with a refutation, or with a scheme once all samples have joined."""
     work, size = target.work, target.size
-    if not work.problem.kind.stable:
-        return
     core = yield from core_of(work, size)
     for length in count(size + 1):
         yield from core.up_to(length)
+        if work.n_samples <= len(core) + _FEW_MORE_SAMPLES:
+            yield from core.up_to(work.problem.n_points)
         patient = core.complete or length >= size + SPARE_EXAMPLES
         outcome = yield from decide(work, core, size, math.inf if patient else _QUICK_CONFLICTS)
         if isinstance(outcome, Proof):
             yield outcome
             return
         if outcome is not None and core.complete:
-            yield Found(stable_table(core, outcome), "SAT on kept examples")
+            yield Found(stable_table(core, outcome), "SAT on kept examples" if core.levels else "peeling")
             return
 
 
-def decide(work: Workspace, core: Core, size: int, conflicts: float) -> Generator[Cost, None, Proof | list[Use] | None]:
-    """A refutation of the samples listed so far, or their messages, or None once the `conflicts` are spent.
+def decide(work: Workspace, core: Core, size: int, conflicts: float) -> Generator[Cost, None, Outcome]:
+    """Spend up to this many conflicts on the samples that are listed so far.
 
     This solves the checker's own encoding, so a refutation needs no second run for its proof.
     """
@@ -52,14 +62,16 @@ def decide(work: Workspace, core: Core, size: int, conflicts: float) -> Generato
     if not core.levels:
         return []
     n_clauses = sum(2 * level.members.size * length for length, level in enumerate(core.levels))
-    yield Cost(500 + _MICROSECONDS_PER_CLAUSE * n_clauses)
+    if n_clauses > _MOST_CLAUSES:
+        raise TooLargeError(f"the encoding on kept examples would have over {_MOST_CLAUSES:,} clauses")
+    yield Cost(_MICROSECONDS_PER_CLAUSE * n_clauses * max(1, n_clauses / _PROMISING_CLAUSES))
     attempt = _claim(work, core, size)
     encoding = KeptEncoding(concepts, kind, attempt)
-    sat = Sat(encoding.clauses, proof=True, seed=work.seed % 2**30, **_OPTIONS)
+    sat = Sat(encoding.clauses, proof=True, seed=work.seed % 2**30, **_NO_INPROCESSING)
     verdict = yield from search(sat, min(conflicts, _LOGGED_CONFLICTS))
     if verdict is False:
         return with_proof(attempt, sat.proof())
-    if verdict is None and conflicts > _LOGGED_CONFLICTS:  # The log of a search that may never end would fill the disk.
+    if verdict is None and conflicts > _LOGGED_CONFLICTS:
         sat = Sat(encoding.clauses)
         verdict = yield from search(sat, conflicts)
     if verdict is False:
@@ -78,9 +90,10 @@ def _uses(encoding: KeptEncoding, model: set[int]) -> Iterator[Use]:
     number = {example: place for place, example in enumerate(encoding.examples)}
     tops: dict[Sample, list[int]] = {}
     for sample, variables in encoding.kept.items():
-        if all(kept in model for kept in encoding.kept_if_added[sample].values()):
+        keeps_any_added_example = model.issuperset(encoding.kept_if_added[sample].values())
+        if keeps_any_added_example:
             kept = tuple(example for example in sample if variables[example] in model)
-            tops.setdefault(kept, []).append(as_mask(map(number.__getitem__, sample)))
+            tops.setdefault(kept, []).append(as_mask(number[example] for example in sample))
     for kept, samples in tops.items():
-        slot = next((slot for (_, slot), sends in encoding.uses.get(kept, {}).items() if sends in model), 0)
-        yield as_mask(map(number.__getitem__, kept)), slot, samples
+        sent = (slot for (_, slot), sends in encoding.uses.get(kept, {}).items() if sends in model)
+        yield Use(as_mask(number[example] for example in kept), next(sent, 0), samples)

@@ -13,11 +13,15 @@ from samplecomp.schemes.peeling.peeling import Peeling
 from samplecomp.solver.scheduler import Cost
 from samplecomp.solver.workspace import Workspace
 
+_MICROSECONDS_PER_EXAMPLE = 15
 _MICROSECONDS_PER_CELL = 0.03
 
 
 class Level(NamedTuple):
-    """The samples of one length. `smaller[s, i]` is the place, in the level below, of s without `members[s, i]`."""
+    """The samples of one length, each with the bit set of the concepts that offer it in `spaces`.
+
+    `smaller[s, i]` is the place, in the level below, of s without `members[s, i]`.
+    """
 
     members: Array
     smaller: Array
@@ -52,7 +56,7 @@ class Core:
         while len(self.levels) <= length and not self.complete:
             top = self.levels[-1]
             cells = len(top.members) * len(self.examples) * (len(self.levels) + top.spaces.shape[1])
-            yield Cost(50 + 10 * len(self.examples) + _MICROSECONDS_PER_CELL * cells)
+            yield Cost(_MICROSECONDS_PER_EXAMPLE * len(self.examples) + _MICROSECONDS_PER_CELL * cells)
             require_memory(8 * cells, "listing the samples of a stable scheme")
             level = self._next_level()
             if len(level.members):

@@ -5,57 +5,98 @@ from collections.abc import Generator
 
 import numpy as np
 
+from samplecomp.checking.tables import verify_table
+from samplecomp.core.table import TableScheme
 from samplecomp.runtime.bits import Array
 from samplecomp.runtime.bitsets import pack, unpack_words
+from samplecomp.runtime.errors import TooLargeError, VerificationError
 from samplecomp.runtime.limits import require_memory
 from samplecomp.solver.attack import Found, Steps, Target
 from samplecomp.solver.scheduler import Cost
 from samplecomp.solver.stable.core import Core, core_of
-from samplecomp.solver.stable.moves import N_FAULTY, NOISE, STEP, TIES, UNUSED, WORK, Cover, count_ranges, move
+from samplecomp.solver.stable.moves import N_COUNTERS, N_FAULTY, NOISE, STEP, UNUSED, WORK, Cover, count_ranges, move
 from samplecomp.solver.stable.table import Use, as_mask, stable_table
 
+_METHOD = "local search for an exact cover"
 _WORK_PER_SLICE = 1_000_000
-_MICROSECONDS_PER_WORK = 0.012
-_MOST_POINTS = 24
+_MICROSECONDS_PER_WORK = 0.01
 _USUAL_MOVES_PER_SAMPLE = 10
 _MOST_SLOWDOWN = 6
+"""A search that is overdue seldom succeeds, so it is charged up to this many times its work."""
+_MANY_SAMPLES = 50_000
+_MICROSECONDS_PER_CHECKED_PAIR = 1.0
+"""Of a message and a concept."""
+_MOST_CELLS = 200_000_000
 
 
 def cover_attack(target: Target) -> Steps:
     work, size = target.work, target.size
-    if not work.problem.kind.stable:
-        return
     core = yield from core_of(work, size)
-    if len(np.unique(core.examples.points[core.contested])) > _MOST_POINTS and core.levels and not work.listed:
-        return
-    uses = yield from find_cover(core, size, work.rng("cover").getrandbits(32))
-    assert uses is not None
-    yield Found(stable_table(core, uses), "local search for an exact cover")
-
-
-def find_cover(
-    core: Core, size: int, seed: int, longest: float = math.inf, moves_per_sample: float = math.inf
-) -> Generator[Cost, None, list[Use] | None]:
-    """Cover the short samples first, and start from that cover when longer ones join. None if the moves run out."""
     if not core.levels:
-        return []
+        yield Found(stable_table(core, []), "peeling")
+        return
     yield from core.up_to(size + 1)
-    cover = _empty_cover(core, size, seed)
+    search = CoverSearch(core, size, work.rng("cover").getrandbits(32))
     while True:
-        start = cover.counters[STEP]
-        while cover.counters[N_FAULTY]:
+        yield from search.mend()
+        # A cover of the short samples often holds for all, and the checker can tell without a list of them.
+        if len(core) > _MANY_SAMPLES:
+            yield Cost(_MICROSECONDS_PER_CHECKED_PAIR * len(search.uses()) * len(work.problem.maximal))
+            if _is_scheme(table := stable_table(core, search.uses())):
+                yield Found(table, _METHOD)
+                return
+        if not (yield from search.lengthen()):
+            yield Found(stable_table(core, search.uses()), _METHOD)
+            return
+
+
+def _is_scheme(table: TableScheme) -> bool:
+    try:
+        verify_table(table)
+    except VerificationError:
+        return False
+    return True
+
+
+class CoverSearch:
+    """A cover of the samples that the core has listed. When longer ones join, it goes on from the same ranges."""
+
+    def __init__(self, core: Core, size: int, seed: int) -> None:
+        self._core, self._messages = core, _messages(core, size)
+        self._cover = _empty_cover(core, self._messages)
+        self._cover.counters[NOISE] = seed
+
+    def mend(self, moves_per_sample: float = math.inf) -> Generator[Cost, None, bool]:
+        """Move until the cover is exact. False if the moves run out first."""
+        cover, counters = self._cover, self._cover.counters
+        start, moves = counters[STEP], 0.0
+        while counters[N_FAULTY] and moves <= moves_per_sample:
             move(cover, _WORK_PER_SLICE)
-            moves = (cover.counters[STEP] - start) / len(cover.counts)
-            # A search that is overdue seldom succeeds, so it leaves more of the time to the others.
-            slowdown = min(max(1, moves / _USUAL_MOVES_PER_SAMPLE), _MOST_SLOWDOWN)
-            yield Cost(20 + _MICROSECONDS_PER_WORK * cover.counters[WORK] * slowdown)
-            if moves > moves_per_sample and cover.counters[N_FAULTY]:
-                return None
-        if len(core.levels) <= longest:
-            yield from core.up_to(len(core.levels))
-        if len(core) == len(cover.counts):
-            return _uses(cover)
-        cover = _extended(cover, core)
+            moves = (counters[STEP] - start) / len(cover.counts)
+            slowdown = np.clip(moves / _USUAL_MOVES_PER_SAMPLE, 1, _MOST_SLOWDOWN)
+            yield Cost(_MICROSECONDS_PER_WORK * counters[WORK] * slowdown)
+        return not counters[N_FAULTY]
+
+    def lengthen(self) -> Generator[Cost, None, bool]:
+        """Add the samples with one example more. False if there are none."""
+        core, old = self._core, self._cover
+        yield from core.up_to(len(core.levels))
+        if len(core) == len(old.counts):
+            return False
+        new = _empty_cover(core, self._messages)
+        new.weights[: len(old.weights)] = old.weights
+        new.counters[[STEP, NOISE]] = old.counters[[STEP, NOISE]]
+        self._cover = new._replace(kept=old.kept, allowed=old.allowed, moved_at=old.moved_at)
+        count_ranges(self._cover)
+        return True
+
+    def uses(self) -> list[Use]:
+        cover, uses = self._cover, []
+        for message, (kept, allowed) in enumerate(zip(cover.kept.tolist(), pack(cover.allowed), strict=True)):
+            if kept != UNUSED:
+                examples = as_mask(example for example in cover.members[kept].tolist() if example >= 0)
+                uses.append(Use(examples, message - int(cover.messages[kept, 0]), [allowed]))
+        return uses
 
 
 def _messages(core: Core, size: int) -> Array:
@@ -71,63 +112,49 @@ def _messages(core: Core, size: int) -> Array:
     return np.concatenate(spans)
 
 
-def _empty_cover(core: Core, size: int, seed: int) -> Cover:
-    examples, messages = core.examples, _messages(core, size)
-    counters = np.zeros(TIES + 1, np.int64)
-    counters[NOISE], counters[STEP] = seed, 1
-    right = np.zeros((0, len(examples)), bool)
+def _empty_cover(core: Core, messages: Array) -> Cover:
+    """No message is in use, so every sample is faulty."""
+    examples, n_examples, n_samples, n_messages = core.examples, len(core.examples), len(core), messages.max()
+    larger, members = _numbered_samples(core)
+    right = np.zeros((0, n_examples), bool)
     if examples.problem.restricted:
-        right = unpack_words(examples.right_on(examples.admissible), len(examples))
-    unset = np.zeros(0, np.int32)
-    cover = Cover(*[unset] * len(Cover._fields))._replace(
+        right = unpack_words(examples.right_on(examples.admissible), n_examples)
+    counters = np.zeros(N_COUNTERS, np.int64)
+    counters[N_FAULTY], counters[STEP] = n_samples, 1
+    return Cover(
+        larger=larger,
+        members=members,
         messages=messages,
         rivals=core.rivals,
         right=right,
-        kept=np.full(messages.max(), UNUSED),
-        allowed=np.zeros((messages.max(), len(examples)), bool),
-        moved_at=np.zeros(messages.max(), np.int64),
-        weights=np.zeros((0, 2), np.int32),
+        kept=np.full(n_messages, UNUSED),
+        allowed=np.zeros((n_messages, n_examples), bool),
+        moved_at=np.zeros(n_messages, np.int64),
+        counts=np.zeros(n_samples, np.int32),
+        weights=np.ones((n_samples, 2), np.int32),
+        faulty=np.arange(n_samples, dtype=np.int32),
+        places=np.arange(n_samples, dtype=np.int32),
         counters=counters,
-        proposal=np.zeros(len(examples), bool),
-        best=np.zeros(len(examples), bool),
-        wanted=np.zeros(len(examples), bool),
-        spanning=np.zeros(len(examples) + 1, np.int32),
+        proposal=np.zeros(n_examples, bool),
+        best=np.zeros(n_examples, bool),
+        wanted=np.zeros(n_examples, bool),
+        spanning=np.zeros(n_examples + 1, np.int32),
+        reached=np.zeros(n_samples + 1, np.int32),
         inside=np.zeros(len(messages) + 1, np.int32),
     )
-    return _extended(cover, core)
 
 
-def _extended(cover: Cover, core: Core) -> Cover:
-    """The same messages and weights, on all the samples that the core has listed."""
-    n_samples, width = len(core), len(core.levels) - 1
-    require_memory(n_samples * (4 * len(core.examples) + 4 * width + 40), "the search for an exact cover")
-    larger = np.full((len(core.examples), n_samples), -1, np.int32)
-    members, weights = np.full((n_samples, width), -1, np.int32), np.ones((n_samples, 2), np.int32)
-    weights[: len(cover.weights)] = cover.weights
-    start = below = 0
+def _numbered_samples(core: Core) -> tuple[Array, Array]:
+    """The arrays `larger` and `members` of a `Cover`."""
+    n_samples, n_examples, longest = len(core), len(core.examples), len(core.levels) - 1
+    if n_samples * n_examples > _MOST_CELLS:
+        raise TooLargeError(f"an exact cover of {n_samples:,} samples is too large to search for")
+    require_memory(4 * n_samples * (n_examples + longest + 10), "the search for an exact cover")
+    larger, members = np.full((n_examples, n_samples), -1, np.int32), np.full((n_samples, longest), -1, np.int32)
+    start = start_below = 0
     for length, level in enumerate(core.levels):
         numbers = np.arange(start, start + len(level.members))
         members[numbers, :length] = level.members
-        larger[level.members, below + level.smaller] = numbers[:, None]
-        start, below = start + len(numbers), start
-    cover.counters[N_FAULTY] = n_samples
-    cover = cover._replace(
-        larger=larger,
-        members=members,
-        weights=weights,
-        counts=np.zeros(n_samples, np.int32),
-        faulty=np.arange(n_samples, dtype=np.int32),
-        places=np.arange(n_samples, dtype=np.int32),
-        reached=np.zeros(n_samples + 1, np.int32),
-    )
-    count_ranges(cover)
-    return cover
-
-
-def _uses(cover: Cover) -> list[Use]:
-    uses = []
-    for message, (kept, allowed) in enumerate(zip(cover.kept.tolist(), pack(cover.allowed), strict=True)):
-        if kept != UNUSED:
-            examples = as_mask(example for example in cover.members[kept].tolist() if example >= 0)
-            uses.append((examples, message - int(cover.messages[kept, 0]), [allowed]))
-    return uses
+        larger[level.members, start_below + level.smaller] = numbers[:, None]
+        start, start_below = start + len(numbers), start
+    return larger, members

@@ -12,17 +12,22 @@ from typing import NamedTuple
 from samplecomp.runtime.bits import Array
 from samplecomp.runtime.jit import Kernel, hot
 
-N_FAULTY, STEP, WORK, NOISE, BEST_COST, BEST_MESSAGE, BEST_KEPT, TIES = range(8)
+N_COUNTERS = 8
+N_FAULTY, STEP, WORK, NOISE, BEST_COST, BEST_MESSAGE, BEST_KEPT, TIES = range(N_COUNTERS)
 UNCOVERED, OVERCOVERED = range(2)
 UNUSED = -1
 _TABU_STEPS = 1
+_WORK_PER_SWEEP = 8
+_WORK_PER_MOVE = 20
 
 
 class Cover(NamedTuple):
     """Samples are numbered shortest first, and `larger[e, s]` is s with example e added, or -1.
 
-    Kept set K may use the messages from `messages[K, 0]` to before `messages[K, 1]`. Sample s lies in `counts[s]`
-    ranges, and if that is not 1 it is `faulty[places[s]]`. The fields from `proposal` on are scratch space.
+    No predictor is right on two `rivals`. If the kind restricts the predictors, `right` has a row of flags for each.
+    Kept set K may use the messages from `messages[K, 0]` to before `messages[K, 1]`. Message m keeps the sample
+    `kept[m]` and allows the examples `allowed[m]`. Sample s lies in `counts[s]` ranges, and if that is not 1 it is
+    `faulty[places[s]]`. The fields from `proposal` on are scratch space.
     """
 
     larger: Array
@@ -48,8 +53,16 @@ class Cover(NamedTuple):
 
 @hot
 def _random_below(cover: Cover, bound: int) -> int:
+    """A linear congruential generator, whose state is part of the cover, so that searches can take turns."""
     cover.counters[NOISE] = noise = (int(cover.counters[NOISE]) * 1_664_525 + 1_013_904_223) & 0xFFFFFFFF
     return noise * int(bound) >> 32
+
+
+@hot
+def _copy(source: Array, target: Array) -> None:
+    """Assigning to a slice could allocate."""
+    for example in range(len(source)):
+        target[example] = source[example]
 
 
 @hot
@@ -66,7 +79,10 @@ def _recount(cover: Cover, sample: int, change: int) -> None:
 
 @hot
 def _sweep(cover: Cover, start: int, n_spanning: int, change: int, really: bool) -> int:
-    """The cost of covering once more, or once less, each sample that is `start` with some of `spanning` added."""
+    """The cost of covering once more, or once less, each sample that is `start` with some of `spanning` added.
+
+    If `really`, the change is made instead.
+    """
     reached, larger, n_reached = cover.reached, cover.larger, 1
     reached[0] = start
     for example in cover.spanning[:n_spanning]:
@@ -74,7 +90,7 @@ def _sweep(cover: Cover, start: int, n_spanning: int, change: int, really: bool)
             for place in range(n_reached):
                 reached[n_reached] = larger[example, reached[place]]
                 n_reached += reached[n_reached] >= 0
-    cover.counters[WORK] += n_reached + 8
+    cover.counters[WORK] += n_reached + _WORK_PER_SWEEP
     cost = 0
     for sample in reached[:n_reached]:
         if really:
@@ -97,7 +113,7 @@ def _whole_range(cover: Cover, kept: int, allowed: Array, change: int, really: b
 
 @hot
 def _replace(cover: Cover, message: int, kept: int, new: Array, really: bool) -> int:
-    """The cost of giving the message another range."""
+    """The cost of giving the message another range. With the same kept set, only the difference is swept."""
     old, cost, n_shared = cover.allowed[message], 0, 0
     cover.counters[WORK] += len(new)
     if kept != cover.kept[message] or kept == UNUSED:
@@ -125,21 +141,27 @@ def _consider(cover: Cover, message: int, kept: int) -> None:
         counters[TIES] += 1
         if _random_below(cover, counters[TIES]) == 0:
             counters[BEST_MESSAGE], counters[BEST_KEPT] = message, kept
-            for example in range(len(cover.best)):
-                cover.best[example] = cover.proposal[example]
+            _copy(cover.proposal, cover.best)
 
 
 @hot
 def _admit(cover: Cover, allowed: Array, sample: int) -> None:
     """Propose the sample's examples, with as many of the allowed ones as a predictor can get right beside them."""
-    proposal, members, right = cover.proposal, cover.members[sample], cover.right
-    for example in range(len(proposal)):
-        proposal[example] = allowed[example]
+    proposal, members = cover.proposal, cover.members[sample]
+    _copy(allowed, proposal)
     for member in members:
         if member >= 0 and not allowed[member]:
             for example in range(len(proposal)):
                 proposal[example] &= not cover.rivals[member, example]
             proposal[member] = True
+    if len(cover.right):
+        _fit_predictor(cover, members)
+
+
+@hot
+def _fit_predictor(cover: Cover, members: Array) -> None:
+    """Cut the proposal down to the admissible predictor that is right on `members` and on most of the rest."""
+    proposal, right = cover.proposal, cover.right
     most, nearest, first = -1, -1, _random_below(cover, len(right))
     for turn in range(len(right)):
         predictor, fits = (first + turn) % len(right), True
@@ -151,7 +173,7 @@ def _admit(cover: Cover, allowed: Array, sample: int) -> None:
         if fits and shared > most:
             most, nearest = shared, predictor
     cover.counters[WORK] += 2 * len(right)
-    for example in range(len(proposal) if nearest >= 0 else 0):
+    for example in range(len(proposal)):
         proposal[example] &= right[nearest, example]
 
 
@@ -170,11 +192,11 @@ def _message_for(cover: Cover, kept: int) -> int:
 
 @hot
 def _try_covering(cover: Cover, sample: int, message: int, kept: int) -> None:
+    """Widen the message's range to hold the sample. One that keeps something else may also start afresh."""
     _admit(cover, cover.allowed[message], sample)
     _consider(cover, message, kept)
     if cover.kept[message] != kept:
-        for example in range(len(cover.proposal)):
-            cover.proposal[example] = cover.wanted[example]
+        _copy(cover.wanted, cover.proposal)
         _consider(cover, message, kept)
 
 
@@ -185,8 +207,6 @@ def _try_uncovering(cover: Cover, sample: int, message: int, kept: int) -> None:
     for member in members:
         if cover.kept[message] != kept or (member >= 0 and not allowed[member]):
             return
-    for example in range(len(allowed)):
-        cover.proposal[example] = allowed[example]
     _consider(cover, message, UNUSED)
     for member in members:
         if member < 0 or cover.larger[member, kept] < 0:
@@ -230,7 +250,7 @@ def move(cover: Cover, work: int) -> None:
     while counters[N_FAULTY] and counters[WORK] < work:
         sample = cover.faulty[_random_below(cover, counters[N_FAULTY])]
         counters[STEP] += 1
-        counters[WORK] += 20
+        counters[WORK] += _WORK_PER_MOVE
         counters[TIES] = 0
         cover.wanted[:] = False
         for member in cover.members[sample]:
@@ -249,5 +269,4 @@ def move(cover: Cover, work: int) -> None:
             message = counters[BEST_MESSAGE]
             _replace(cover, message, counters[BEST_KEPT], cover.best, True)
             cover.kept[message], cover.moved_at[message] = counters[BEST_KEPT], counters[STEP]
-            for example in range(len(cover.best)):
-                cover.allowed[message, example] = cover.best[example]
+            _copy(cover.best, cover.allowed[message])

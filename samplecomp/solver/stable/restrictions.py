@@ -1,111 +1,72 @@
-"""Refuting a stable scheme on a few points, chosen so that many of their samples differ in one label only."""
+"""Refuting a stable scheme on a few crowded points. A scheme for the class would give one for those."""
 
-from collections.abc import Generator, Iterator
-from itertools import combinations, count
-from random import Random
-
-import numpy as np
+from collections.abc import Generator
+from itertools import count
 
 from samplecomp.checking.bounds import part_of
 from samplecomp.core.concept_class import first_occurrences
-from samplecomp.core.evidence import Counting, Density, Part, Proof
+from samplecomp.core.evidence import Counting, Density, Part
+from samplecomp.core.result import rules_out_every_size
 from samplecomp.encodings.problem import Problem
-from samplecomp.runtime.bits import Array
-from samplecomp.runtime.limits import checkpoint
 from samplecomp.solver.attack import Steps, Target
 from samplecomp.solver.counting import counting_bound, density_bound
 from samplecomp.solver.scheduler import Cost
-from samplecomp.solver.stable.cdcl import SPARE_EXAMPLES, decide
+from samplecomp.solver.stable.cdcl import SPARE_EXAMPLES, Outcome, decide
 from samplecomp.solver.stable.core import core_of
-from samplecomp.solver.stable.cover import find_cover
+from samplecomp.solver.stable.cover import CoverSearch
+from samplecomp.solver.stable.crowded import crowded_domains
 from samplecomp.solver.workspace import Workspace
 
 _MOST_POINTS = 12
-_CHAINS = 4
-_MOST_CANDIDATES = 200
-_MOST_SUBSETS = 40
-_MOST_ROWS = 2_000
+_MOST_UNDECIDED = 2
 _MOST_IDLE_ROUNDS = 3
 _MOVES_PER_SAMPLE = 30
 _CONFLICTS = 100_000
+_SETTING_UP = Cost(2_000)
 
 
-def dense_restrictions_attack(target: Target) -> Steps:
-    """Grow the restriction for as long as the local search serves it, and then hand it to SAT."""
+def crowded_restrictions_attack(target: Target) -> Steps:
+    """Try ever larger restrictions until a few stay undecided, and then start again with more patience."""
     work, size = target.work, target.size
-    concepts, kind, rng = work.problem.concepts, work.problem.kind, work.rng("dense restrictions")
-    for patience in count(1) if kind.stable and not concepts.is_robust else ():
+    concepts, kind, rng = work.problem.concepts, work.problem.kind, work.rng("crowded restrictions")
+    most_points = min(concepts.n_points - 1, max(_MOST_POINTS, size + 2))
+    served: set[tuple[int, ...]] = set()
+    for patience in count(1):
         undecided = 0
-        for points in _dense_domains(work.problem, size, rng):
+        for points in crowded_domains(work.problem, size, most_points, rng):
             if isinstance(points, Cost):
                 yield points
                 continue
+            if points in served:
+                continue
             rows = tuple(first_occurrences(concepts.table[:, list(points)]).tolist())
-            part = Workspace(Problem(part_of(concepts, kind, points, rows), kind), rng.getrandbits(30))
-            outcome = yield from _refute(part, size, patience)
-            if not isinstance(outcome, bool):
-                at_every_size = outcome.refutes >= len(points) and not kind.count_bits
-                yield Part(concepts.n_points if at_every_size else outcome.refutes, points, rows, outcome)
+            part = part_of(concepts, kind, points, rows)
+            outcome = yield from _decide_part(Workspace(Problem(part, kind), rng.getrandbits(30)), size, patience)
+            if isinstance(outcome, list):
+                served.add(points)
+            elif outcome is not None:
+                refutes = concepts.n_points if rules_out_every_size(part, kind, outcome) else outcome.refutes
+                yield Part(refutes, points, rows, outcome)
                 return
-            if (undecided := undecided + (not outcome)) > 1:
+            elif (undecided := undecided + 1) == _MOST_UNDECIDED:
                 break
         if not undecided and patience >= _MOST_IDLE_ROUNDS:
             return
 
 
-def _refute(part: Workspace, size: int, patience: int) -> Generator[Cost, None, Counting | Density | Proof | bool]:
-    """The evidence, or else whether the short samples can be served."""
-    yield Cost(1_000)
+def _decide_part(part: Workspace, size: int, patience: int) -> Generator[Cost, None, Counting | Density | Outcome]:
+    """Only the short samples count. The local search goes first, since it serves them far sooner than SAT does."""
+    yield _SETTING_UP
     if counted := density_bound(part, size) or counting_bound(part, size):
         return counted
     core = yield from core_of(part, size)
+    if not core.levels:
+        return []
     longest = size + SPARE_EXAMPLES
-    if (yield from find_cover(core, size, part.seed, longest, patience * _MOVES_PER_SAMPLE)) is not None:
-        return True
+    yield from core.up_to(size + 1)
+    search = CoverSearch(core, size, part.seed)
+    while (yield from search.mend(patience * _MOVES_PER_SAMPLE)):
+        if len(core.levels) > longest or not (yield from search.lengthen()):
+            return search.uses()
     yield from core.up_to(longest)
-    outcome = yield from decide(part, core, size, patience * _CONFLICTS)
-    return outcome is not None if outcome is None or isinstance(outcome, list) else outcome
-
-
-def _dense_domains(problem: Problem, size: int, rng: Random) -> Iterator[tuple[int, ...] | Cost]:
-    """For each number of points short of all, the best of a few sets that are grown and then improved by swaps."""
-    rows = problem.maximal[rng.sample(range(len(problem.maximal)), min(len(problem.maximal), _MOST_ROWS))]
-    if problem.n_points <= size + 2:
-        return
-    chains = [rng.sample(range(problem.n_points), size + 1) for _ in range(_CHAINS)]
-    for length in range(size + 2, min(problem.n_points, max(_MOST_POINTS, size + 2) + 1)):
-        for chain in chains:
-            for _ in range(length + 1):
-                del chain[: len(chain) + 1 - length]
-                others = [x for x in range(problem.n_points) if x not in chain]
-                candidates = rng.sample(others, min(len(others), _MOST_CANDIDATES))
-                subsets = _some_subsets(chain, size + 1, _MOST_SUBSETS, rng)
-                yield Cost(200 + 0.02 * len(rows) * len(candidates) * len(subsets) * (size + 3))
-                gains = sum(_pressure(rows, subset, candidates) for subset in subsets)
-                chain.append(candidates[np.argmax(gains)])
-        totals = [
-            sum(_pressure(rows, subset[1:], subset[:1]) for subset in _some_subsets(chain, size + 2, 250, rng))
-            for chain in chains
-        ]
-        yield tuple(sorted(chains[np.argmax(totals)]))
-
-
-def _some_subsets(points: list[int], length: int, most: int, rng: Random) -> list[list[int]]:
-    subsets = list(map(list, combinations(points, length)))
-    return rng.sample(subsets, min(len(subsets), most))
-
-
-def _pressure(rows: Array, points: list[int], candidates: list[int]) -> Array:
-    """For each candidate beside `points`, the cube of the number of examples that their samples must keep.
-
-    The cube makes a few crowded sets count for more than many loose ones.
-    """
-    checkpoint()
-    salts = np.random.default_rng(0).integers(1, 2**62, len(points) + 1)
-    terms = [(rows[:, [x]] + 1) * salt for x, salt in zip(points, salts, strict=False)]
-    terms.append((rows[:, candidates] + 1) * salts[-1])
-    defined = (rows[:, points] >= 0).all(axis=1)[:, None] & (rows[:, candidates] >= 0)
-    hashes = sum(terms)
-    patterns = np.sort(np.stack([hashes, *(hashes - term for term in terms)]) * defined, axis=1)
-    distinct = (patterns[:, 1:] != patterns[:, :-1]).sum(axis=1)
-    return np.asarray((distinct[0] - distinct[1:]).sum(axis=0) ** 3.0)
+    return (yield from decide(part, core, size, patience * _CONFLICTS))

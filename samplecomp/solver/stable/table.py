@@ -1,8 +1,7 @@
 """From the messages of the core's samples to the table of a stable scheme for the whole class."""
 
-from collections.abc import Iterable
-from functools import reduce
-from operator import or_
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
 
 import numpy as np
 
@@ -14,12 +13,21 @@ from samplecomp.runtime.bitsets import members, pack, pack_words, unpack
 from samplecomp.runtime.errors import TooLargeError
 from samplecomp.runtime.limits import checkpoint
 from samplecomp.schemes.convert import as_kind
+from samplecomp.schemes.triggered import avoiding, plainest
 from samplecomp.solver.stable.core import Core
 
-_MOST_SERVED_PER_ROW = 5_000
+_MOST_PEELED_SETS = 10_000
 
-Use = tuple[int, int, list[int]]
-"""Kept examples, their slot, and sets whose samples around the kept examples use that message. Sets are bit masks."""
+_Message = tuple[tuple[int, ...], int]
+"""The kept examples, or their points when unlabelled, and a slot."""
+
+
+class Use(NamedTuple):
+    """The samples between `kept` and one of the `tops` send `kept` in this slot. Sets of examples are bit masks."""
+
+    kept: int
+    slot: int
+    tops: list[int]
 
 
 def as_mask(examples: Iterable[int]) -> int:
@@ -28,43 +36,39 @@ def as_mask(examples: Iterable[int]) -> int:
 
 def stable_table(core: Core, uses: Iterable[Use]) -> TableScheme:
     examples, problem = core.examples, core.examples.problem
-    if core.peeling is not None and core.peeling.complete and (table := as_kind(core.peeling.scheme(), problem.kind)):
-        return table
-    concepts = pack(problem.maximal[:, examples.points] == examples.digits)
-    peeled, uncontested = list(map(as_mask, core.peeled)), pack(core.uncontested[None])[0]
-    everything = (1 << len(examples)) - 1
-    claims = [(kept, 0, [everything], peeled[:place]) for place, kept in enumerate(peeled)]
-    claims += [(kept, slot, [top | uncontested for top in tops], peeled) for kept, slot, tops in uses]
-    served: dict[tuple[tuple[int, ...], int], list[int]] = {}
-    for kept, slot, tops, earlier in claims:
-        samples = _maximal(top & concept for concept in concepts if not kept & ~concept for top in tops)
-        shown = [e if problem.kind.labelled else int(examples.points[e]) for e in members(kept)]
-        served.setdefault((tuple(shown), slot), []).extend(_without(earlier, kept, samples))
+    if core.peeling is not None and core.peeling.complete:
+        table = as_kind(core.peeling.scheme(), problem.kind)
+        assert table is not None
+        return plainest(table)
+    if len(core.peeled) > _MOST_PEELED_SETS:
+        raise TooLargeError(f"over {_MOST_PEELED_SETS:,} peeled sets would have to list the samples that they serve")
+    served: dict[_Message, list[int]] = {}
+    for kept, slot, samples in _in_whole_class(core, uses):
+        shown = tuple(members(kept))
+        if not problem.kind.labelled:
+            shown = tuple(int(examples.points[example]) for example in shown)
+        served.setdefault((shown, slot), []).extend(samples)
     return _table(core, served)
 
 
-def _maximal(sets: Iterable[int]) -> list[int]:
-    maximal: list[int] = []
-    for candidate in sorted(set(sets), key=int.bit_count, reverse=True):
+def _in_whole_class(core: Core, uses: Iterable[Use]) -> Iterator[Use]:
+    """The uses of the peeled sets and then those of the core, each with its maximal samples as its tops."""
+    examples = core.examples
+    concepts = pack(examples.problem.maximal[:, examples.points] == examples.digits)
+    peeled, uncontested = list(map(as_mask, core.peeled)), pack(core.uncontested[None])[0]
+
+    def holding(kept: int) -> list[int]:
         checkpoint()
-        if all(candidate & ~other for other in maximal):
-            maximal.append(candidate)
-    return maximal
+        return [concept for concept in concepts if not kept & ~concept]
+
+    for place, kept in enumerate(peeled):
+        yield Use(kept, 0, avoiding(peeled[:place], kept, holding(kept)))
+    for kept, slot, tops in uses:
+        samples = [(top | uncontested) & concept for concept in holding(kept) for top in tops]
+        yield Use(kept, slot, avoiding(peeled, kept, samples))
 
 
-def _without(earlier: list[int], kept: int, samples: list[int]) -> list[int]:
-    """The maximal parts of `samples` that hold `kept` and none of the `earlier` sets."""
-    outside = ~reduce(or_, samples)
-    for avoided in sorted((each & ~kept for each in earlier if not each & outside), key=int.bit_count):
-        if holding := [sample for sample in samples if not avoided & ~sample]:
-            cut = [sample ^ 1 << example for sample in holding for example in members(avoided)]
-            samples = _maximal([*(sample for sample in samples if avoided & ~sample), *cut])
-            if len(samples) > _MOST_SERVED_PER_ROW:
-                raise TooLargeError(f"a message would list over {_MOST_SERVED_PER_ROW:,} samples that it serves")
-    return samples
-
-
-def _table(core: Core, served: dict[tuple[tuple[int, ...], int], list[int]]) -> TableScheme:
+def _table(core: Core, served: dict[_Message, list[int]]) -> TableScheme:
     examples, problem, kind = core.examples, core.examples.problem, core.examples.problem.kind
     kept = np.full((len(served), max(len(shown) for shown, _ in served)), -1, np.int32)
     bits, needed, samples = [], [], []
@@ -75,13 +79,10 @@ def _table(core: Core, served: dict[tuple[tuple[int, ...], int], list[int]]) -> 
         bits.append(string)
         flags = np.array([unpack(mask, len(examples)) for mask in masks])
         needed.append(flags.any(axis=0))
-        sample, example = np.nonzero(flags)
-        samples.append(np.full((len(masks), problem.n_points), -1, np.int32))
-        samples[-1][sample, examples.points[example]] = examples.digits[example]
+        samples.append(examples.as_digits(np.where(flags, np.arange(len(examples)), -1)))
     points, labels = kept, None
     if kind.labelled:
-        points = np.append(examples.points, -1).astype(np.int32)[kept]
-        labels = np.append(problem.choices[examples.points, examples.digits], -1).astype(np.int32)[kept]
+        _, points, labels = examples.as_triggers(kept, np.arange(len(kept)))
     values, predicts = to_values(problem, _predictors(core, np.array(needed)))
     rows = np.repeat(np.arange(len(served)), list(map(len, samples)))
     listed = Served(rows, problem.labels_of(np.concatenate(samples)))
@@ -94,4 +95,5 @@ def _predictors(core: Core, needed: Array) -> Array:
     if not problem.kind.majority:
         return examples.predictors(pack_words(needed))
     wrong = ~examples.right_on(problem.admissible)
-    return np.asarray(problem.admissible[[(wrong & words).any(axis=1).argmin() for words in pack_words(needed)]])
+    first_right = [(wrong & words).any(axis=1).argmin() for words in pack_words(needed)]
+    return np.asarray(problem.admissible[first_right])
