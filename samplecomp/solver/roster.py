@@ -122,7 +122,7 @@ ATTACKS = (
         aim="find",
         supports=CLASSICAL,
         needs=_stable,
-        timing=Timing(share=1, ms=20),
+        timing=Timing(share=2, ms=20),
         small=Timing(share=0.5, ms=_TINY_WAIT_MS),
     ),
     Attack(

@@ -13,23 +13,22 @@ from samplecomp.solver.attack import Found, Steps, Target
 from samplecomp.solver.cdcl import search
 from samplecomp.solver.certify import proved, symmetries, with_proof
 from samplecomp.solver.scheduler import Cost
-from samplecomp.solver.stable.core import Core, core_of
+from samplecomp.solver.stable.core import SPARE_EXAMPLES, Core, core_of
 from samplecomp.solver.stable.table import Use, as_mask, stable_table
 from samplecomp.solver.workspace import Workspace
 
-SPARE_EXAMPLES = 3
-"""Samples that are this much longer than the size get all the time that they need. Shorter ones get a quick try."""
 _QUICK_CONFLICTS = 2_000
 _FEW_MORE_SAMPLES = 600
 """Once no more than these are missing, they all join at once."""
 _LEAST_SYMMETRIC_SAMPLES = 250
-_LOGGED_CONFLICTS = 100_000
+_LOGGED_CONFLICTS = 200_000
 """A longer search starts again without a proof, whose log could fill the disk."""
 _MICROSECONDS_PER_CLAUSE = 3.0
 _PROMISING_CLAUSES = 300_000
 """A larger formula is seldom decided, so it is charged more for being built."""
 _MOST_CLAUSES = 5_000_000
-_NO_INPROCESSING = {"elim": 0, "probe": 0, "vivify": 0}
+_OPTIONS = {"elim": 0, "probe": 0, "vivify": 0, "phase": 0}
+"""Simplifying does not pay here, and most examples are not kept."""
 
 Outcome = Proof | list[Use] | None
 """A refutation of some samples, or their messages, or None if that is undecided."""
@@ -38,6 +37,8 @@ Outcome = Proof | list[Use] | None
 def kept_attack(target: Target) -> Steps:
     """Complete: it ends with a refutation, or with a scheme once all samples have joined."""
     work, size = target.work, target.size
+    if not work.problem.kind.stable:
+        return
     core = yield from core_of(work, size)
     for length in count(size + 1):
         yield from core.up_to(length)
@@ -67,7 +68,7 @@ def decide(work: Workspace, core: Core, size: int, conflicts: float) -> Generato
     yield Cost(_MICROSECONDS_PER_CLAUSE * n_clauses * max(1, n_clauses / _PROMISING_CLAUSES))
     attempt = _claim(work, core, size)
     encoding = KeptEncoding(concepts, kind, attempt)
-    sat = Sat(encoding.clauses, proof=True, seed=work.seed % 2**30, **_NO_INPROCESSING)
+    sat = Sat(encoding.clauses, proof=True, seed=work.seed % 2**30, **_OPTIONS)
     verdict = yield from search(sat, min(conflicts, _LOGGED_CONFLICTS))
     if verdict is False:
         return with_proof(attempt, sat.proof())

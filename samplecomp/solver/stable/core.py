@@ -13,6 +13,8 @@ from samplecomp.schemes.peeling.peeling import Peeling
 from samplecomp.solver.scheduler import Cost
 from samplecomp.solver.workspace import Workspace
 
+SPARE_EXAMPLES = 3
+"""The samples that are at most this much longer than the size nearly always decide it."""
 _MICROSECONDS_PER_EXAMPLE = 15
 _MICROSECONDS_PER_CELL = 0.03
 

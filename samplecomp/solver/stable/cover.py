@@ -13,16 +13,17 @@ from samplecomp.runtime.errors import TooLargeError, VerificationError
 from samplecomp.runtime.limits import require_memory
 from samplecomp.solver.attack import Found, Steps, Target
 from samplecomp.solver.scheduler import Cost
-from samplecomp.solver.stable.core import Core, core_of
+from samplecomp.solver.stable.core import SPARE_EXAMPLES, Core, core_of
 from samplecomp.solver.stable.moves import N_COUNTERS, N_FAULTY, NOISE, STEP, UNUSED, WORK, Cover, count_ranges, move
 from samplecomp.solver.stable.table import Use, as_mask, stable_table
 
 _METHOD = "local search for an exact cover"
 _WORK_PER_SLICE = 1_000_000
 _MICROSECONDS_PER_WORK = 0.01
-_USUAL_MOVES_PER_SAMPLE = 10
+_USUAL_MOVES_PER_SAMPLE = 20
 _MOST_SLOWDOWN = 6
 """A search that is overdue seldom succeeds, so it is charged up to this many times its work."""
+_FEW_SAMPLES = 500
 _MANY_SAMPLES = 50_000
 _MICROSECONDS_PER_CHECKED_PAIR = 1.0
 """Of a message and a concept."""
@@ -31,14 +32,17 @@ _MOST_CELLS = 200_000_000
 
 def cover_attack(target: Target) -> Steps:
     work, size = target.work, target.size
+    if not work.problem.kind.stable:
+        return
     core = yield from core_of(work, size)
     if not core.levels:
         yield Found(stable_table(core, []), "peeling")
         return
-    yield from core.up_to(size + 1)
+    # Two ranges that overlap do so on the union of their kept sets, so longer samples seldom need a move.
+    yield from core.up_to(min(2 * size, size + SPARE_EXAMPLES))
     search = CoverSearch(core, size, work.rng("cover").getrandbits(32))
+    yield from search.point_by_point()
     while True:
-        yield from search.mend()
         # A cover of the short samples often holds for all, and the checker can tell without a list of them.
         if len(core) > _MANY_SAMPLES:
             yield Cost(_MICROSECONDS_PER_CHECKED_PAIR * len(search.uses()) * len(work.problem.maximal))
@@ -59,36 +63,49 @@ def _is_scheme(table: TableScheme) -> bool:
 
 
 class CoverSearch:
-    """A cover of the samples that the core has listed. When longer ones join, it goes on from the same ranges."""
+    """A cover of the samples that the core has listed. When more join, it goes on from the same ranges."""
 
     def __init__(self, core: Core, size: int, seed: int) -> None:
         self._core, self._messages = core, _messages(core, size)
         self._cover = _empty_cover(core, self._messages)
         self._cover.counters[NOISE] = seed
 
-    def mend(self, moves_per_sample: float = math.inf) -> Generator[Cost, None, bool]:
-        """Move until the cover is exact. False if the moves run out first."""
-        cover, counters = self._cover, self._cover.counters
-        start, moves = counters[STEP], 0.0
-        while counters[N_FAULTY] and moves <= moves_per_sample:
-            move(cover, _WORK_PER_SLICE)
-            moves = (counters[STEP] - start) / len(cover.counts)
-            slowdown = np.clip(moves / _USUAL_MOVES_PER_SAMPLE, 1, _MOST_SLOWDOWN)
-            yield Cost(_MICROSECONDS_PER_WORK * counters[WORK] * slowdown)
-        return not counters[N_FAULTY]
+    def point_by_point(self, moves_per_sample: float = math.inf) -> Generator[Cost, None, bool]:
+        """Cover the samples on ever more points, which beats taking all at once. False if the moves run out first."""
+        core, cover = self._core, self._cover
+        points = core.examples.points
+        last_point = np.append(points, -1)[cover.members].max(axis=1, initial=-1)
+        for point in np.unique(last_point):
+            # A range gains only examples of faulty samples and their rivals, so it holds no sample that is yet to join.
+            cover.rivals[:] = core.rivals & (points <= point)
+            _add_uncovered(cover, np.flatnonzero(last_point == point))
+            if not (yield from self._mend(np.count_nonzero(last_point <= point), moves_per_sample)):
+                return False
+        return True
 
     def lengthen(self) -> Generator[Cost, None, bool]:
-        """Add the samples with one example more. False if there are none."""
+        """Cover the samples with one example more as well. False if there are none."""
         core, old = self._core, self._cover
         yield from core.up_to(len(core.levels))
         if len(core) == len(old.counts):
             return False
-        new = _empty_cover(core, self._messages)
-        new.weights[: len(old.weights)] = old.weights
-        new.counters[[STEP, NOISE]] = old.counters[[STEP, NOISE]]
-        self._cover = new._replace(kept=old.kept, allowed=old.allowed, moved_at=old.moved_at)
+        self._cover = _empty_cover(core, self._messages)._replace(
+            kept=old.kept, allowed=old.allowed, moved_at=old.moved_at, counters=old.counters
+        )
+        self._cover.weights[: len(old.weights)] = old.weights
+        _add_uncovered(self._cover, np.arange(len(core)))
         count_ranges(self._cover)
-        return True
+        return (yield from self._mend(len(core), math.inf))
+
+    def _mend(self, n_samples: int, moves_per_sample: float) -> Generator[Cost, None, bool]:
+        counters = self._cover.counters
+        start, moves = counters[STEP], 0.0
+        while counters[N_FAULTY] and moves <= moves_per_sample:
+            move(self._cover, _WORK_PER_SLICE)
+            moves = (counters[STEP] - start) / max(n_samples, _FEW_SAMPLES)
+            slowdown = np.clip(moves / _USUAL_MOVES_PER_SAMPLE, 1, _MOST_SLOWDOWN)
+            yield Cost(_MICROSECONDS_PER_WORK * counters[WORK] * slowdown)
+        return not counters[N_FAULTY]
 
     def uses(self) -> list[Use]:
         cover, uses = self._cover, []
@@ -97,6 +114,12 @@ class CoverSearch:
                 examples = as_mask(example for example in cover.members[kept].tolist() if example >= 0)
                 uses.append(Use(examples, message - int(cover.messages[kept, 0]), [allowed]))
         return uses
+
+
+def _add_uncovered(cover: Cover, samples: Array) -> None:
+    """These join a cover that has no faulty sample."""
+    cover.faulty[: len(samples)], cover.places[samples] = samples, np.arange(len(samples))
+    cover.counters[N_FAULTY] = len(samples)
 
 
 def _messages(core: Core, size: int) -> Array:
@@ -113,28 +136,26 @@ def _messages(core: Core, size: int) -> Array:
 
 
 def _empty_cover(core: Core, messages: Array) -> Cover:
-    """No message is in use, so every sample is faulty."""
+    """No message is in use, and no sample has joined."""
     examples, n_examples, n_samples, n_messages = core.examples, len(core.examples), len(core), messages.max()
     larger, members = _numbered_samples(core)
     right = np.zeros((0, n_examples), bool)
     if examples.problem.restricted:
         right = unpack_words(examples.right_on(examples.admissible), n_examples)
-    counters = np.zeros(N_COUNTERS, np.int64)
-    counters[N_FAULTY], counters[STEP] = n_samples, 1
     return Cover(
         larger=larger,
         members=members,
         messages=messages,
-        rivals=core.rivals,
+        rivals=core.rivals.copy(),
         right=right,
         kept=np.full(n_messages, UNUSED),
         allowed=np.zeros((n_messages, n_examples), bool),
         moved_at=np.zeros(n_messages, np.int64),
         counts=np.zeros(n_samples, np.int32),
         weights=np.ones((n_samples, 2), np.int32),
-        faulty=np.arange(n_samples, dtype=np.int32),
-        places=np.arange(n_samples, dtype=np.int32),
-        counters=counters,
+        faulty=np.zeros(n_samples, np.int32),
+        places=np.zeros(n_samples, np.int32),
+        counters=np.zeros(N_COUNTERS, np.int64),
         proposal=np.zeros(n_examples, bool),
         best=np.zeros(n_examples, bool),
         wanted=np.zeros(n_examples, bool),

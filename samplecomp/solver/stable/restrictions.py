@@ -1,5 +1,6 @@
 """Refuting a stable scheme on a few crowded points. A scheme for the class would give one for those."""
 
+import math
 from collections.abc import Generator
 from itertools import count
 
@@ -11,13 +12,15 @@ from samplecomp.encodings.problem import Problem
 from samplecomp.solver.attack import Steps, Target
 from samplecomp.solver.counting import counting_bound, density_bound
 from samplecomp.solver.scheduler import Cost
-from samplecomp.solver.stable.cdcl import SPARE_EXAMPLES, Outcome, decide
-from samplecomp.solver.stable.core import core_of
+from samplecomp.solver.stable.cdcl import Outcome, decide
+from samplecomp.solver.stable.core import SPARE_EXAMPLES, core_of
 from samplecomp.solver.stable.cover import CoverSearch
 from samplecomp.solver.stable.crowded import crowded_domains
 from samplecomp.solver.workspace import Workspace
 
 _MOST_POINTS = 12
+_MOST_SHARE = 0.75
+"""Of the points. A larger part is hardly easier than the class."""
 _MOST_UNDECIDED = 2
 _MOST_IDLE_ROUNDS = 3
 _MOVES_PER_SAMPLE = 30
@@ -28,8 +31,11 @@ _SETTING_UP = Cost(2_000)
 def crowded_restrictions_attack(target: Target) -> Steps:
     """Try ever larger restrictions until a few stay undecided, and then start again with more patience."""
     work, size = target.work, target.size
+    if not work.problem.kind.stable:
+        return
     concepts, kind, rng = work.problem.concepts, work.problem.kind, work.rng("crowded restrictions")
-    most_points = min(concepts.n_points - 1, max(_MOST_POINTS, size + 2))
+    worthwhile = min(_MOST_POINTS, math.ceil(_MOST_SHARE * concepts.n_points))
+    most_points = min(concepts.n_points - 1, max(worthwhile, size + 2))
     served: set[tuple[int, ...]] = set()
     for patience in count(1):
         undecided = 0
@@ -62,11 +68,8 @@ def _decide_part(part: Workspace, size: int, patience: int) -> Generator[Cost, N
     core = yield from core_of(part, size)
     if not core.levels:
         return []
-    longest = size + SPARE_EXAMPLES
-    yield from core.up_to(size + 1)
+    yield from core.up_to(size + SPARE_EXAMPLES)
     search = CoverSearch(core, size, part.seed)
-    while (yield from search.mend(patience * _MOVES_PER_SAMPLE)):
-        if len(core.levels) > longest or not (yield from search.lengthen()):
-            return search.uses()
-    yield from core.up_to(longest)
+    if (yield from search.point_by_point(patience * _MOVES_PER_SAMPLE)):
+        return search.uses()
     return (yield from decide(part, core, size, patience * _CONFLICTS))
