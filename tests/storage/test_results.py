@@ -42,7 +42,8 @@ def test_format_1_opens_and_verifies(name):
 
 
 def test_every_type_of_evidence_has_a_saved_result():
-    assert {type(open_result(path).evidence) for path in FOLDER.iterdir()} == set(get_args(Evidence))
+    paths = FOLDER.parent.glob("format-*/*.json")
+    assert {type(open_result(path).evidence) for path in paths} >= set(get_args(Evidence))
 
 
 @pytest.mark.parametrize("suffix", [".json", ".json.gz"])

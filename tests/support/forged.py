@@ -7,9 +7,9 @@ from msgspec.structs import replace
 
 from samplecomp import VerificationError
 from samplecomp.backends.sat import find_proof
-from samplecomp.checking.bounds import verify_evidence
+from samplecomp.checking.bounds import refuted_clauses, verify_evidence
 from samplecomp.checking.reference import reference_clauses
-from samplecomp.core.evidence import Clash, Refutation, SampleRef
+from samplecomp.core.evidence import Clash, Refutation, SampleRef, StableRefutation
 
 
 def holds(case, evidence):
@@ -61,6 +61,11 @@ def with_every_aid(case, size):
     return Refutation(size, references(case), tight, symmetries, b"")
 
 
+def on_kept_examples(case, size):
+    """A stable refutation without its proof, with every sample and each symmetry that the checker takes."""
+    return StableRefutation(size, references(case), with_every_aid(case, size).symmetries, b"")
+
+
 def _point_preserving(case):
     """The permutations of the examples that send each point to a point."""
     points = sorted(x for sample in case.oracle.samples if len(sample) == 1 for x, _ in sample)
@@ -75,5 +80,5 @@ def _point_preserving(case):
 
 def proved(case, claim):
     """The claim with a proof, or None if its encoding is satisfiable."""
-    proof = find_proof(reference_clauses(case.concepts, case.kind, claim))
+    proof = find_proof(refuted_clauses(case.concepts, case.kind, claim))
     return proof and replace(claim, proof=zlib.compress(proof.encode()))

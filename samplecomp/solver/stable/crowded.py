@@ -1,6 +1,7 @@
 """Small sets of points on which many samples differ in one label only, so that a stable scheme must keep much."""
 
-from collections.abc import Generator, Iterator
+import math
+from collections.abc import Iterator
 from itertools import combinations
 from random import Random
 
@@ -13,7 +14,8 @@ from samplecomp.solver.scheduler import Cost
 
 _CHAINS = 4
 _MOST_ROWS = 2_000
-_MOST_CANDIDATES = 200
+_MOST_CELLS = 20_000
+"""Rows times candidates."""
 _SUBSETS_PER_CANDIDATE = 40
 _SUBSETS_PER_CHAIN = 250
 _MICROSECONDS_PER_CELL = 0.02
@@ -28,21 +30,23 @@ def crowded_domains(problem: Problem, size: int, most_points: int, rng: Random) 
         return
     rows = problem.maximal[rng.sample(range(len(problem.maximal)), min(len(problem.maximal), _MOST_ROWS))]
     chains = [rng.sample(range(problem.n_points), size + 1) for _ in range(_CHAINS)]
-    for _ in range(size + 2, most_points + 1):
+    n_candidates = min(problem.n_points, _MOST_CELLS // len(rows))
+    per_subset = _MICROSECONDS_PER_SUBSET + _MICROSECONDS_PER_CELL * len(rows) * n_candidates * (size + 3)
+    for length in range(size + 2, most_points + 1):
+        n_subsets = min(math.comb(length - 1, size + 1), _SUBSETS_PER_CANDIDATE)
+        yield Cost(_CHAINS * (length + 1) * n_subsets * per_subset)
         for chain in chains:
-            chain.append((yield from _best_addition(rows, chain, size, rng)))
-            for _ in range(len(chain)):  # Each point in turn makes way for the best one, which may be itself.
+            chain.append(_best_addition(rows, chain, size, n_candidates, rng))
+            for _ in range(length):  # Each point in turn makes way for the best one, which may be itself.
                 del chain[0]
-                chain.append((yield from _best_addition(rows, chain, size, rng)))
+                chain.append(_best_addition(rows, chain, size, n_candidates, rng))
         yield tuple(sorted(max(chains, key=lambda chain: _total_crowding(rows, chain, size, rng))))
 
 
-def _best_addition(rows: Array, points: list[int], size: int, rng: Random) -> Generator[Cost, None, int]:
+def _best_addition(rows: Array, points: list[int], size: int, n_candidates: int, rng: Random) -> int:
     others = [x for x in range(rows.shape[1]) if x not in points]
-    candidates = rng.sample(others, min(len(others), _MOST_CANDIDATES))
+    candidates = rng.sample(others, min(len(others), n_candidates))
     subsets = _some_subsets(points, size + 1, _SUBSETS_PER_CANDIDATE, rng)
-    cells = len(rows) * len(candidates) * (size + 3)
-    yield Cost(len(subsets) * (_MICROSECONDS_PER_SUBSET + _MICROSECONDS_PER_CELL * cells))
     gains = sum(_crowding(rows, subset, candidates) for subset in subsets)
     return candidates[np.argmax(gains)]
 
