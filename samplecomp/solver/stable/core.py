@@ -80,11 +80,11 @@ class Core:
             fits = fits[(larger[example][top.smaller[fits]] >= 0).all(axis=1)]
             parents.append(fits)
             added.append(np.full(len(fits), example))
-        parent, example = np.concatenate(parents, dtype=np.int32), np.concatenate(added, dtype=np.int32)
+        parent, last = np.concatenate(parents, dtype=np.int32), np.concatenate(added, dtype=np.int32)
         level = Level(
-            np.column_stack([top.members[parent], example]),
-            np.column_stack([larger[example[:, None], top.smaller[parent]], parent]),
-            top.spaces[parent] & examples.index.spaces[example],
+            np.column_stack([top.members[parent], last]),
+            np.column_stack([larger[last[:, None], top.smaller[parent]], parent]),
+            top.spaces[parent] & examples.index.spaces[last],
         )
         if peeled := {members for members in self.peeled if len(members) == length}:
             remains = np.array([tuple(members) not in peeled for members in level.members.tolist()], bool)

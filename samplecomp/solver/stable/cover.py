@@ -79,7 +79,7 @@ class CoverSearch:
             # A range gains only examples of faulty samples and their rivals, so it holds no sample that is yet to join.
             cover.rivals[:] = core.rivals & (points <= point)
             _add_uncovered(cover, np.flatnonzero(last_point == point))
-            if not (yield from self._mend(np.count_nonzero(last_point <= point), moves_per_sample)):
+            if not (yield from self._mend(int((last_point <= point).sum()), moves_per_sample)):
                 return False
         return True
 

@@ -72,7 +72,7 @@ def _crowding(rows: Array, points: list[int], candidates: list[int]) -> Array:
     columns = [*(rows[:, [x]] for x in points), rows[:, candidates]]
     terms = [(column + 1) * salt for column, salt in zip(columns, salts, strict=True)]
     hashes = sum(terms)
-    defined = (rows[:, points] >= 0).all(axis=1)[:, None] & (rows[:, candidates] >= 0)
+    defined = (rows[:, points] >= 0).all(axis=1, keepdims=True) & (rows[:, candidates] >= 0)
     whole_and_shortened = np.stack([hashes, *(hashes - term for term in terms)]) * defined
     ranked = np.sort(whole_and_shortened, axis=1)
     distinct = (ranked[:, 1:] != ranked[:, :-1]).sum(axis=1)
