@@ -18,6 +18,10 @@ from samplecomp.solver.local.by_concept import concept_attack
 from samplecomp.solver.local.ranges import range_attack
 from samplecomp.solver.matching import matching_attack
 from samplecomp.solver.peeling import unlabelled_peeling_attack
+from samplecomp.solver.short_samples import may_be_impossible, short_samples_attack
+from samplecomp.solver.stable.cdcl import kept_attack
+from samplecomp.solver.stable.cover import cover_attack
+from samplecomp.solver.stable.restrictions import crowded_restrictions_attack
 from samplecomp.solver.weight_table import weight_table_attack
 from samplecomp.solver.workspace import Workspace
 
@@ -73,6 +77,10 @@ def _counted(work: Workspace) -> bool:
     return work.traces is not None and not work.problem.kind.tolerance
 
 
+def _stable(work: Workspace) -> bool:
+    return work.problem.kind.stable
+
+
 ATTACKS = (
     Attack(
         "matching",
@@ -106,13 +114,40 @@ ATTACKS = (
         tiny=Timing(share=1),
     ),
     Attack(
-        "SAT for stable schemes",
-        cdcl_attack,
+        "SAT on kept examples",
+        kept_attack,
         aim="refute",
         supports=CLASSICAL,
-        needs=lambda work: work.problem.kind.stable and work.diagram is not None,
-        timing=Timing(share=0.3),
-        small=Timing(share=1),
+        needs=_stable,
+        timing=Timing(share=1),
+    ),
+    Attack(
+        "exact cover",
+        cover_attack,
+        aim="find",
+        supports=CLASSICAL,
+        needs=_stable,
+        timing=Timing(share=2, ms=20),
+        small=Timing(share=0.5, ms=_TINY_WAIT_MS),
+    ),
+    Attack(
+        "crowded restrictions",
+        crowded_restrictions_attack,
+        aim="refute",
+        supports=CLASSICAL & ~Feature.ROBUST,
+        needs=_stable,
+        timing=Timing(share=1, ms=100),
+        small=Timing(share=0.5, ms=300),
+        lowest_size_only=True,
+    ),
+    Attack(
+        "short samples",
+        short_samples_attack,
+        aim="refute",
+        supports=CLASSICAL & ~Feature.COUNTED_BITS,
+        needs=may_be_impossible,
+        timing=Timing(share=0.2, ms=5),
+        lowest_size_only=True,
     ),
     Attack(
         "local search",
@@ -180,7 +215,7 @@ ATTACKS = (
         weight_table_attack,
         aim="refute",
         supports=WeightTable.supports,
-        needs=lambda work: work.n_samples > _SMALL_SAMPLES,
+        needs=lambda work: work.n_samples > _SMALL_SAMPLES and not _stable(work),
         timing=Timing(share=2, ms=80, easy_runs=3),
         lowest_size_only=True,
     ),
@@ -197,7 +232,7 @@ ATTACKS = (
         symmetry_breaking_attack,
         aim="refute",
         supports=CLASSICAL,
-        needs=lambda work: work.diagram is not None or not work.problem.kind.stable,
+        needs=lambda work: not _stable(work),
         timing=Timing(share=0.2, ms=1000, easy_runs=20),
         wide=Timing(share=0.2, ms=2000),
         small=Timing(share=3, ms=300),
