@@ -1,5 +1,6 @@
 """The definition of a scheme, applied to one sample after another. The faster checks are tested against this one."""
 
+from itertools import islice
 from typing import NoReturn
 
 from samplecomp.checking.definitions import is_right
@@ -11,6 +12,7 @@ from samplecomp.runtime.errors import InputError, TooLargeError, VerificationErr
 from samplecomp.runtime.limits import checkpoint, progress
 
 MOST_SAMPLES = 2_000_000
+_TESTED_SAMPLES = 500
 
 
 def tabulate_by_samples(scheme: Scheme, most_samples: int = MOST_SAMPLES) -> TableScheme:
@@ -93,3 +95,11 @@ class Run:
     def _fail(self, sample: Sample, fault: str) -> NoReturn:
         written = ", ".join(f"({self.scheme.concepts.point_name(x)}, {label})" for x, label in sample)
         raise VerificationError(f"on the sample {{{written}}} the scheme {fault}")
+
+
+def try_some_samples(scheme: Scheme) -> None:
+    """A test, and no verification: the first few short samples, and the first few of any length."""
+    run = Run(scheme)
+    for most_examples in (2, None):
+        for sample in islice(all_samples(scheme.concepts, most_examples), _TESTED_SAMPLES):
+            run.send(sample)

@@ -3,7 +3,6 @@
 from functools import partial
 from importlib.util import find_spec
 
-from samplecomp.runtime.isolated import isolated
 from samplecomp.runtime.limits import require_memory
 
 _PURE_PYTHON_BYTES = 5_000
@@ -21,7 +20,11 @@ def proof_fault(clauses: list[list[int]], proof: str) -> str | None:
     work = (len(clauses) + 10_000) * (len(proof) + 100_000)
     if find_spec("cdclkit_native") is None:  # It has no build for Windows.
         work *= _PURE_PYTHON_SLOWDOWN
-    return check() if work <= _IN_PROCESS_WORK else isolated(check)
+    if work <= _IN_PROCESS_WORK:
+        return check()
+    from samplecomp.runtime.isolated import isolated
+
+    return isolated(check)
 
 
 def _check(clauses: list[list[int]], proof: str) -> str | None:

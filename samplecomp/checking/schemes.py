@@ -1,17 +1,11 @@
 """The check of any scheme: it is written out as a table, and the table is checked."""
 
-from itertools import islice
-
-from samplecomp.checking.by_samples import Run, tabulate_by_samples
 from samplecomp.checking.definitions import require
 from samplecomp.checking.tables import verify_table
-from samplecomp.core.samples import all_samples
 from samplecomp.core.scheme import Scheme
 from samplecomp.core.table import MOST_ROWS, ListingScheme, TableScheme
 from samplecomp.runtime.errors import InputError, TooLargeError, VerificationError
 from samplecomp.runtime.limits import checkpoint
-
-_TESTED_SAMPLES = 500
 
 
 def verify_scheme(scheme: Scheme) -> bool:
@@ -32,8 +26,12 @@ def verified_table(scheme: Scheme) -> TableScheme:
     if isinstance(scheme, ListingScheme):
         table = scheme.list_messages(MOST_ROWS, scheme.kind.stable)
         _require_same_decoder(scheme, table)
+    elif isinstance(scheme, TableScheme):
+        table = scheme
     else:
-        table = scheme if isinstance(scheme, TableScheme) else tabulate_by_samples(scheme)
+        from samplecomp.checking.by_samples import tabulate_by_samples
+
+        table = tabulate_by_samples(scheme)
     require(table.kind == scheme.kind and table.concepts is scheme.concepts, "the table is for another class or kind")
     require(table.size <= scheme.size, f"the scheme claims size {scheme.size}, and its table has size {table.size}")
     verify_table(table)
@@ -59,8 +57,7 @@ def check_as_far_as_possible(scheme: Scheme) -> bool:
         for premise in scheme.premises:
             check_as_far_as_possible(premise)
         if scheme.concepts.listable and not scheme.agnostic:
-            run = Run(scheme)
-            for most_examples in (2, None):
-                for sample in islice(all_samples(scheme.concepts, most_examples), _TESTED_SAMPLES):
-                    run.send(sample)
+            from samplecomp.checking.by_samples import try_some_samples
+
+            try_some_samples(scheme)
         return False

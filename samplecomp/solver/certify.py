@@ -6,7 +6,7 @@ import numpy as np
 from msgspec.structs import replace
 
 from samplecomp.backends.sat import find_proof
-from samplecomp.checking.bounds import refuted_clauses
+from samplecomp.checking.refutations import refuted_clauses
 from samplecomp.core.concept_class import ConceptClass
 from samplecomp.core.evidence import Clash, Proof, Refutation
 from samplecomp.core.kind import Kind

@@ -46,13 +46,14 @@ class Portfolio:
         """Yield each better result, and the cost of each slice, until the question is settled or no attack is left."""
         planned_for = None
         while not self.result.settled:
-            if planned_for is not self.result:
+            # A construction often settles the question at once, and then planning would be much of the work.
+            if planned_for is not self.result and (self._ranks or not self._scheduler.at_start):
                 self._replan()
                 planned_for = self.result
             if not self._scheduler:
                 return
             checkpoint()
-            plan = self._scheduler.current
+            plan, before = self._scheduler.current, self.result
             cost = self._take_turn(plan)
             if cost is None:
                 self._scheduler.retire_current()
@@ -60,7 +61,7 @@ class Portfolio:
                 self._scheduler.charge(cost)
                 # A cost paid in advance may never be spent, so it is passed on only when its attack runs again.
                 spent, self._charged[plan.name, plan.size] = self._charged.get((plan.name, plan.size), Cost(0)), cost
-                yield spent if self.result is planned_for else self.result
+                yield spent if self.result is before else self.result
 
     def _take_turn(self, plan: Plan) -> Cost | None:
         """What one slice of the attack cost, or None if the attack is over."""

@@ -31,6 +31,11 @@ class Scheduler(Generic[Participant]):
     def current(self) -> Participant:
         return self._queue[0][-1]
 
+    @property
+    def at_start(self) -> bool:
+        """Whether some participant is due at the very start. It goes before any that join from now on."""
+        return bool(self._queue) and self._queue[0][0] == 0
+
     def charge(self, cost: Cost) -> None:
         """The current participant has spent this much, so it waits for `cost / share`."""
         self._clock, arrival, share, participant = self._queue[0]

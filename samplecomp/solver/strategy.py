@@ -17,7 +17,7 @@ from samplecomp.solver.parts import restriction_attack
 from samplecomp.solver.portfolio import Plan, Portfolio
 from samplecomp.solver.roster import ATTACKS, Aim, Attack, Timing
 from samplecomp.solver.scheduler import Cost
-from samplecomp.solver.workspace import Workspace
+from samplecomp.solver.workspace import MOST_QUICK_SAMPLES, Workspace
 
 _FAVOUR = 20
 """How much sooner an attack joins, and how much more work it gets, when the user or a worker's aim favours it."""
@@ -73,6 +73,8 @@ RESTRICTIONS = Attack(
 
 
 def _largest_searched_size(work: Workspace) -> int:
+    if work.n_samples < MOST_QUICK_SAMPLES:
+        return work.problem.largest_size
     sizes = range(min(work.problem.largest_size, 64) + 1)
     return bisect_right(sizes, _MOST_MESSAGES_FROM_ABOVE, key=work.most_messages) - 1
 

@@ -2,7 +2,8 @@
 
 from pathlib import Path
 
-from samplecomp.checking.bounds import part_of, proof_text, refuted_clauses
+from samplecomp.checking.bounds import part_of
+from samplecomp.checking.refutations import proof_text, refuted_clauses
 from samplecomp.core.evidence import Part, Proof
 from samplecomp.core.result import Result
 from samplecomp.encodings.exchange import dimacs_lines, write_lines

@@ -14,8 +14,8 @@ from pysat.formula import CNF
 from small_cases import SETTINGS, Case, cube, kinds, random_case, rows_of
 
 from samplecomp import Kind, VerificationError, explain, export_proof, open_result, verify
-from samplecomp.checking.bounds import refuted_clauses
 from samplecomp.checking.drat import proof_fault
+from samplecomp.checking.refutations import refuted_clauses
 from samplecomp.core.evidence import SampleRef, StableRefutation
 from samplecomp.core.schema import to_document
 from samplecomp.report.explanation import lower_reason

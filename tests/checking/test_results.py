@@ -143,14 +143,17 @@ def test_labellings_are_counted_as_by_listing_them():
         assert count_labellings(samples, 3, 3) == listed[:4]
 
 
-def test_verifying_a_table_loads_only_the_trusted_core(tmp_path):
-    samplecomp.save(solve(load("warmuth")), tmp_path / "result.json")
+STORED = sorted((Path(__file__).parents[1] / "storage").glob("format-*/*.json"))
+
+
+@pytest.mark.parametrize("path", [path for path in STORED if path.stem != "unchecked"], ids=lambda path: path.stem)
+def test_verifying_a_table_loads_only_the_trusted_core(path):
     script = """
 import json, sys, samplecomp
 assert samplecomp.verify(sys.argv[1]).certified
 print(json.dumps({name: module.__file__ for name, module in sys.modules.items() if name.startswith("samplecomp")}))
 """
-    printed = subprocess.run([sys.executable, "-c", script, tmp_path / "result.json"], capture_output=True, check=True)
+    printed = subprocess.run([sys.executable, "-c", script, path], capture_output=True, check=True)
     loaded = json.loads(printed.stdout)
     assert {name.split(".")[1] for name in loaded if "." in name} == {"runtime", "core", "checking", "storage"}
     assert sum(Path(path).read_text().count("\n") for path in loaded.values()) <= 3_500

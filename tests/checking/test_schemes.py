@@ -77,12 +77,12 @@ def compare(cases, edits):
     assert min(verdicts[True], verdicts[False]) > verdicts.total() / 20
 
 
-@pytest.mark.parametrize("route", ["one table", "by concept", "by SAT"])
+@pytest.mark.parametrize("route", ["one table", "by concept", "by cases"])
 @pytest.mark.parametrize("setting", SETTINGS)
 def test_damaged_schemes(setting, route, monkeypatch):
     if route != "one table":
         monkeypatch.setattr(coverage, "_MOST_CELLS", 0)
-    if route == "by SAT":
+    if route == "by cases":
         monkeypatch.setattr(coverage, "_MOST_MARKED_POINTS", -1)
     stable = random_cases(setting, 2, route, fields={"stable": True})
     compare([*random_cases(setting, 8, route), *stable], edits=15)

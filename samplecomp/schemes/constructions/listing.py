@@ -65,8 +65,11 @@ def with_triggers(table: TableScheme, offers: VersionSpaces, levels: list[Array]
 
 
 def _padded(levels: list[Array]) -> Array:
-    width = len(levels) - 1
-    return np.vstack([np.pad(kept, ((0, 0), (0, width - kept.shape[1])), constant_values=-1) for kept in levels])
+    padded, start = np.full((sum(map(len, levels)), len(levels) - 1), -1), 0
+    for depth, kept in enumerate(levels):
+        padded[start : start + len(kept), :depth] = kept
+        start += len(kept)
+    return padded
 
 
 def _examples_of(offers: VersionSpaces, numbers: Array) -> tuple[Array, Array]:

@@ -1,0 +1,72 @@
+"""The check of a table without triggers: each row has a span of samples, and the spans leave none out."""
+
+import numpy as np
+
+from samplecomp.checking.coverage import Spans, unserved_sample
+from samplecomp.checking.definitions import accepts, offered, on_whole_neighbourhood, require
+from samplecomp.core.table import TableScheme
+from samplecomp.runtime.bits import Array
+from samplecomp.runtime.errors import VerificationError
+from samplecomp.runtime.limits import checkpoint
+
+
+def check_spans(scheme: TableScheme) -> None:
+    concepts = scheme.concepts
+    examples = offered(concepts)
+    spans = _spans(scheme)
+    if scheme.kind.stable:
+        spans = _served_spans(scheme, spans, examples)
+    if (sample := unserved_sample(examples, spans)) is not None:
+        written = ", ".join(f"({concepts.point_name(x)}, {concepts.labels[y]})" for x, y in sample)
+        raise VerificationError(f"no message serves the sample {{{written}}}")
+
+
+def _spans(scheme: TableScheme) -> Spans:
+    """Each row may serve the samples that hold its kept examples and that its predictor gets right."""
+    rows = np.arange(len(scheme))[:, None]
+    # One spare column takes the padding.
+    insists = np.full((len(scheme), scheme.concepts.n_points + 1), -1, np.int32)
+    insists[rows, scheme.kept_points] = 0 if scheme.kept_labels is None else scheme.kept_labels
+    insists = insists[:, :-1]
+    keeps = insists >= 0
+    if scheme.kept_labels is None:
+        insists[:] = -1
+    values = on_whole_neighbourhood(scheme.concepts, scheme.predicts)
+    return Spans(keeps, insists, values, accepts(scheme.concepts, scheme.kind, scheme.values), None)
+
+
+def _served_spans(scheme: TableScheme, spans: Spans, examples: Array) -> Spans:
+    """A stable row serves the samples between its kept examples and a listed one, and no other row may."""
+    if scheme.served is None:
+        raise VerificationError("a stable scheme must list the samples that each row serves")
+    order = np.argsort(scheme.served.rows, kind="stable")
+    rows, samples = scheme.served.rows[order].astype(np.int64), scheme.served.samples[order]
+    n_labels = len(scheme.concepts.labels)
+    require(((rows >= 0) & (rows < len(scheme))).all(), "a served sample belongs to no row")
+    require(((samples >= -1) & (samples < n_labels)).all(), "a served sample has a label that the class does not have")
+    keeps, insists = spans.keeps[rows], spans.insists[rows]
+    for holds, fault in [
+        ((~keeps | (samples >= 0)) & ((insists < 0) | (insists == samples)), "without its kept examples"),
+        (spans.accepts[spans.values[rows], samples] | (samples < 0), "that its predictor gets wrong"),
+        (_realizable(samples, examples), "that no concept gets right"),
+    ]:
+        if not holds.all():
+            raise VerificationError(f"row {rows[np.argwhere(~holds)[0, 0]]} serves a sample {fault}")
+    exactly = np.eye(n_labels + 1, dtype=bool)
+    exactly[-1] = False
+    return Spans(keeps, insists, samples, exactly, rows)
+
+
+def _realizable(samples: Array, examples: Array) -> Array:
+    holders = [
+        {y: int.from_bytes(np.packbits(column == y)) for y in np.unique(column).tolist()} for column in examples.T
+    ]
+    verdicts = []
+    for sample in samples.tolist():
+        checkpoint()
+        consistent = -1
+        for holding, y in zip(holders, sample, strict=True):
+            if y >= 0:
+                consistent &= holding.get(y, 0)
+        verdicts.append(consistent != 0)
+    return np.array(verdicts, bool)
