@@ -6,7 +6,8 @@ from dataclasses import replace
 import msgspec
 
 from samplecomp.backends.sat import Sat
-from samplecomp.checking.bounds import part_of, refuted_clauses, verify_evidence
+from samplecomp.checking.bounds import part_of, verify_evidence
+from samplecomp.checking.refutations import refuted_clauses
 from samplecomp.core.concept_class import ConceptClass
 from samplecomp.core.evidence import Part, Proof
 from samplecomp.core.kind import Kind

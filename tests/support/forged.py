@@ -7,8 +7,9 @@ from msgspec.structs import replace
 
 from samplecomp import VerificationError
 from samplecomp.backends.sat import find_proof
-from samplecomp.checking.bounds import refuted_clauses, verify_evidence
+from samplecomp.checking.bounds import verify_evidence
 from samplecomp.checking.reference import reference_clauses
+from samplecomp.checking.refutations import refuted_clauses
 from samplecomp.core.evidence import Clash, Refutation, SampleRef, StableRefutation
 
 
