@@ -34,14 +34,16 @@ def test_a_table_inside_an_unverified_agnostic_scheme_is_checked():
         verify(from_document(document | UNVERIFIED | {"status": "optimal", "upper": 0}))
 
 
-def test_the_binary_scheme_inside_a_derived_one_is_checked_although_the_samples_are_too_many():
+@pytest.mark.parametrize("most_rows", [1, 10**6], ids=["too large to list", "listed"])
+def test_a_derived_scheme_is_checked_although_its_samples_are_too_many(most_rows, monkeypatch):
+    monkeypatch.setattr("samplecomp.checking.schemes.MOST_ROWS", most_rows)
     concepts = samplecomp.ConceptClass.from_rows(["a" * 30, "b" * 30, "a" * 15 + "c" * 15])
     binary = solve(samplecomp.inflate(concepts, "R3.2").binary).scheme
     derived = samplecomp.derive(concepts, "R3.2", binary)
     document = to_document(Result(concepts, derived.kind, derived))
     assert verify(from_document(document)).upper == derived.size
     for row in document["scheme"]["parameters"]["scheme"]["table"]:
-        row["predicts"][-1] = 0
+        row["predicts"][-2] = 0
     with pytest.raises(VerificationError):
         verify(from_document(document))
 
