@@ -1,8 +1,12 @@
 """The reference encoding that stored proofs refute. It is frozen: any change needs a new result format.
 
-It is satisfiable whenever a scheme of the size exists. Given one, let each sample use exactly one message, make
-each labelled predictor right on its kept examples (or it serves nothing), and read `right` and `picks` off the
-predictors. Automorphisms map such assignments to each other, and the least one meets the symmetry clauses.
+Its main variables say that a sample `uses` a message, that a message's predictor is `right` on an example, and that a
+message `picks` one of the predictors that a proper or majority kind allows.
+
+A proof counts because any scheme of the size would satisfy the clauses. Given a scheme, let each sample use exactly
+one message, and read `right` and `picks` off the predictors. A labelled predictor that is wrong on a kept example
+serves nothing, so it can first be replaced by one that is right. An automorphism of the class turns one satisfying
+assignment into another, and the lexicographically least of them all also meets the symmetry clauses.
 """
 
 from collections.abc import Hashable, Iterable, Iterator
@@ -26,7 +30,7 @@ from samplecomp.runtime.limits import checkpoint, require_memory
 
 Sample = tuple[Example, ...]
 Message = tuple[Sample, int]
-"""The kept examples, with label -1 when unlabelled, and a slot."""
+"""The kept examples, with label -1 when unlabelled, and a slot: a number that stands for the bits and the order."""
 
 _COMPARED_VARIABLES = 150
 _BYTES_PER_CLAUSE = 400
@@ -109,6 +113,7 @@ class Reference:
         self.clauses.append(list(uses.values()))
 
     def _use_one_message(self, sample: Sample) -> None:
+        """The sample uses at most one message. "up to" is true once this choice or an earlier one is taken."""
         if sample in self.exactly_one:
             return
         self.exactly_one.add(sample)
@@ -118,7 +123,7 @@ class Reference:
             self.clauses += [[-earlier, so_far], [-so_far, -later], [-so_far, self.variable("up to", later)]]
 
     def add_bijection(self, clash: Clash) -> None:
-        """With as many clashing samples as messages, one of them uses each message."""
+        """These samples need a message each and can form only that many, so every one of those messages is used."""
         rows = clashing_samples(self.concepts, self.kind, clash)
         require(count_messages(self.concepts, self.kind, rows, self.size) == len(rows), "a tight clash is not tight")
         users: dict[Message, list[int]] = {}
@@ -143,6 +148,7 @@ class Reference:
         return sorted({message for uses in self.uses.values() for message in uses}, key=lambda m: (len(m[0]), m))
 
     def add_predictors(self) -> None:
+        """Some predictor of the kind gets right all the examples on which a message claims to be `right`."""
         for message in self._messages():
             self._keep_limits()
             right = {example: self.variable("right", message, example) for example in self.examples}
@@ -169,7 +175,10 @@ class Reference:
         return image
 
     def break_symmetry(self, permutation: tuple[int, ...]) -> None:
-        """The first `right` variables, read as a word, are no greater than their images."""
+        """Prefer an assignment to its image under an automorphism, by comparing their first `right` variables.
+
+        At the first variable where the two differ, the assignment must be false and its image true.
+        """
         image = self._automorphism(permutation)
         image |= {(x, -1): (z, -1) for (x, _), (z, _) in image.items()}
         equal_so_far: list[int] = []

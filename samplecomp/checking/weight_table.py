@@ -1,4 +1,8 @@
-"""The check of a weight on every sample, given as a table with one axis per point."""
+"""The check of a weight on every sample, given as a table with one axis per point.
+
+Each message has one predictor, so it serves at most the weight that its best predictor would. If those amounts add up
+to less than the total weight, some sample is not served.
+"""
 
 import zlib
 
@@ -17,7 +21,7 @@ _MOST_POINTS = 15
 
 
 def check_weight_table(concepts: ConceptClass, kind: Kind, evidence: WeightTable) -> None:
-    """Every predictor is allowed here, which can only help a proper or majority scheme."""
+    """A message may use any predictor here, so the bound also holds for proper and majority schemes."""
     shape = (len(concepts.labels) + 1,) * concepts.n_points
     require(
         0 < len(shape) <= _MOST_POINTS and shape[0] ** len(shape) <= _MOST_CELLS,
@@ -30,6 +34,7 @@ def check_weight_table(concepts: ConceptClass, kind: Kind, evidence: WeightTable
     except (zlib.error, ValueError):
         raise VerificationError("the stored weights are damaged") from None
     require(unpacker.eof, "the stored weights are cut short")
+    # The samples are the rows and all their subsets. Index 0 of an axis means "no example at this point".
     is_sample = np.zeros(shape, bool)
     is_sample[tuple(concepts.table.T.astype(int) + 1)] = True
     for x in range(concepts.n_points):
@@ -38,9 +43,14 @@ def check_weight_table(concepts: ConceptClass, kind: Kind, evidence: WeightTable
     require(not weights[~is_sample].any(), "the evidence weighs a sample that no concept gets right")
 
     def servable(loads: Array, x: int, kept: tuple[int, ...]) -> int:
-        """Before x an axis is the predictor's label. It serves that label's samples, and unless kept, those without."""
+        """The most weight served by the messages that keep exactly `kept` among the points before x.
+
+        In `loads`, an axis before x is the predictor's label, and an axis from x on is still the sample's entry. At x,
+        a predictor serves the samples with its label, and also those without an example unless the message keeps x.
+        """
         checkpoint()
         if x == concepts.n_points:
+            # Each label at a kept point makes another labelled message, so those axes are summed and not maximised.
             chosen = tuple(z for z in range(x) if not (kind.labelled and z in kept))
             return slots(concepts, kind, len(kept), evidence.refutes) * int(loads.max(axis=chosen).sum())
         absent, present = np.split(loads, [1], axis=x)

@@ -26,11 +26,13 @@ class Uses(NamedTuple):
 
 
 class Constraints:
-    """Predictors for all messages, to which samples are added.
+    """A formula that starts with a predictor for each message. `serve` then adds the samples.
 
-    `predicts[m, x, d]` and `right[m, x, d]` are literals: message m predicts digit d at x, and it is right on the
-    example (x, d). `classes` numbers the cells of `predicts` so that equal numbers must agree, which imposes a
-    symmetry; a predictor may then have no digit at a point.
+    The literal `predicts[m, x, d]` says that message m predicts digit d at point x, and `right[m, x, d]` that it is
+    right on the example (x, d). The two differ only under a tolerance or perturbation sets, and on kept examples.
+
+    `classes` imposes a symmetry. It gives a number to each entry of `predicts`, and entries with equal numbers share a
+    variable. Where the symmetry allows no digit at a point, the predictor has none.
     """
 
     def __init__(self, problem: Problem, messages: Messages, classes: Array | None = None) -> None:
@@ -83,13 +85,13 @@ class Constraints:
         return right
 
     def _keep_kept_examples_right(self) -> None:
-        """A labelled message serves nothing otherwise. Later clauses can then leave those examples out."""
+        """A labelled message that is wrong on a kept example serves no sample, so require it to be right there."""
         if self.problem.kind.labelled:
             tokens = self.messages.kept[self.messages.set_of]
             cells = (np.nonzero(tokens >= 0)[0], *np.divmod(tokens[tokens >= 0], self.problem.radix))
             self.formula.add_clauses(self.right[cells][:, None])
             self.right = self.right.copy()
-            self.right[cells] = TRUE
+            self.right[cells] = TRUE  # Later clauses then leave these examples out.
 
     def _pick_admissible(self) -> Array:
         """`picks[m, p]`: message m uses admissible predictor p. It is 0 where p is wrong on a kept example."""
@@ -129,13 +131,16 @@ class Constraints:
         self.formula.add_at_most(padded(uses.sample, uses.literal), 1)
 
     def match_exactly(self, samples: Array, uses: Uses) -> None:
-        """Samples and messages pair off. `samples` must be all those on domains with just as many messages."""
+        """Require that each sample uses one message, and that each message is used on each set of points.
+
+        This is sound only if `samples` are all the samples on sets of points that have equally many messages.
+        """
         self.use_one_message(uses)
         domains = np.unique(samples >= 0, axis=0, return_inverse=True)[1]
         self.formula.add_clauses(padded(domains[uses.sample] * len(self.messages) + uses.message, uses.literal))
 
     def stabilise(self, diagram: Diagram, samples: Array, uses: Uses) -> None:
-        """Dropping an example that is not kept leaves the message as it is. `samples` must be closed under that."""
+        """Dropping an example that is not kept leaves the message as it is. `samples` must hold all their subsets."""
         self.use_one_message(uses)
         keys = diagram.numbers(samples)[uses.sample] * len(self.messages) + uses.message
         order = np.argsort(keys)
@@ -151,7 +156,7 @@ class Constraints:
         self._served = samples, uses
 
     def truth(self, model: Array) -> Array:
-        """A table to index with literals. A variable that the model leaves out is false, and so is 0."""
+        """`truth[literal]` is its value, for either sign. A variable that the model omits is false, and so is 0."""
         top = self.formula.n_variables
         values = np.zeros(top + 1, bool)
         values[model[(model > 0) & (model <= top)]] = True
@@ -172,7 +177,7 @@ class Constraints:
 
 
 def _maximal_served(messages: Array, samples: Array) -> Served:
-    """Drop each sample that is another one less an example, if both use the same message."""
+    """Keep only the samples that cannot gain an example and still use the same message."""
     table = np.column_stack([samples, messages])
     beneath: set[bytes] = set()
     for x in range(samples.shape[1]):

@@ -21,7 +21,10 @@ _MOST_TIGHT_CLAUSES = 1_000_000
 
 
 def tight_clashes(work: Workspace, size: int) -> tuple[Clash, ...]:
-    """Domains on which samples and messages must pair off. A SAT solver cannot find that out in useful time."""
+    """The sets of points that have exactly as many samples as messages, so that every message there must be used.
+
+    The encoding states this outright, because a SAT solver would take too long to derive it.
+    """
     clashes, clauses = [], 0
     for domain in tight_domains(work, size):
         points = list(members(domain))
@@ -39,13 +42,13 @@ def claim(work: Workspace, size: int, samples: Array, tight: tuple[Clash, ...], 
 
 
 def symmetries(work: Workspace) -> tuple[tuple[int, ...], ...]:
-    """Generators of the automorphisms, as evidence writes them."""
+    """Generators of the automorphisms as evidence writes them, each a permutation of the sorted examples."""
     examples = np.flatnonzero(work.problem.offered)
     return tuple(tuple(np.searchsorted(examples, cells[examples]).tolist()) for cells in work.automorphisms)
 
 
 def proved(concepts: ConceptClass, kind: Kind, claim: Proof) -> Proof:
-    """Refute the checker's own encoding of the samples, so that a fault in ours cannot certify itself."""
+    """Add a proof to the claim. It refutes the checker's encoding, so a fault in the solver's cannot certify itself."""
     progress(f"size {claim.refutes} is too small: writing the proof")
     proof = find_proof(refuted_clauses(concepts, kind, claim))
     if proof is None:

@@ -1,4 +1,7 @@
-"""A small group of automorphisms, with all its elements listed."""
+"""A small group of automorphisms, with all its elements listed.
+
+An automorphism permutes the *cells*: the pairs of a point x and a digit d, which stands for a label at x.
+"""
 
 from typing import NamedTuple
 
@@ -12,7 +15,11 @@ from samplecomp.runtime.limits import checkpoint
 
 
 class MessageOrbits(NamedTuple):
-    """The least message of each orbit is its leader; `Rules` describes the other fields."""
+    """The least message of each orbit is its leader, and `leaders` lists them.
+
+    The element `to_leader[m]` sends message m to `leaders[leader[m]]`. Apart from the identity, the elements that fix
+    leader r are `fixers[fixers_from[r] : fixers_from[r + 1]]`.
+    """
 
     leaders: Array
     leader: Array
@@ -52,7 +59,7 @@ class Group:
         return len(self.cells)
 
     def fingerprint(self) -> object:
-        """Equal for conjugate groups, which admit the same schemes up to symmetry, and mostly unequal otherwise."""
+        """A summary that conjugate groups share and others seldom do. Of conjugate groups, only one is worth trying."""
         cells, points = np.arange(self.cells.shape[1]), np.arange(self.points.shape[1])
         squares = np.take_along_axis(self.cells, self.cells, axis=1)
         fixed = [self.cells == cells, self.points == points, squares == cells]
@@ -63,14 +70,14 @@ class Group:
         return Group(self.cells.argsort(axis=1).astype(np.int32), self.radix)
 
     def apply(self, elements: Array, rows: Array) -> Array:
-        """The image of each sample or predictor under its own element."""
+        """The image of each sample or predictor `rows[i]` under the element `elements[i]`."""
         digits = self.digits[elements[:, None], np.arange(rows.shape[1]), rows]
         images = np.empty_like(rows)
         np.put_along_axis(images, self.points[elements], np.where(rows < 0, -1, digits), axis=1)
         return images
 
     def representatives(self, samples: Array) -> Array:
-        """One image per orbit that the samples meet."""
+        """One sample for each orbit that `samples` meet: the member with the least value of a fixed hash."""
         weights = np.random.default_rng(0).integers(2**62, size=samples.shape[1])
         best = samples
         for g in range(1, len(self)):
@@ -79,7 +86,10 @@ class Group:
         return distinct_rows(best)
 
     def mask_images(self) -> Array:
-        """`images[g, i, byte]`: the image of the points that `byte` marks among points 8i to 8i + 7."""
+        """A table for mapping a bit mask of points one byte at a time.
+
+        `images[g, i, byte]` is the mask to which g sends the points that `byte` marks among points 8i to 8i + 7.
+        """
         if len(self) == 1:
             return np.empty((1, 0, 256), np.int64)
         bits = np.zeros((len(self), -(-self.points.shape[1] // 8) * 8), np.int64)
@@ -87,7 +97,7 @@ class Group:
         return np.ascontiguousarray(bits.reshape(len(self), -1, 8) @ (np.arange(256) >> np.arange(8)[:, None] & 1))
 
     def message_images(self, messages: Messages) -> Array:
-        """`images[g, m]`. A message keeps its slot."""
+        """`images[g, m]` is the message to which g sends m. Its kept examples move, and its bits and order stay."""
         images = np.empty((len(self), len(messages)), np.int32)
         slots, last = messages.slot_of(np.arange(len(messages))), self.cells.shape[1]
         for g, tokens in enumerate(self.cells if messages.width == self.radix else self.points):
@@ -108,7 +118,7 @@ class Group:
         return MessageOrbits(*(part.astype(np.int32) for part in parts))
 
     def prediction_classes(self, messages: Messages) -> Array:
-        """Numbers for the cells (message, point, digit), equal within each orbit."""
+        """A number for each (message, point, digit). Two are equal when the group maps one triple to the other."""
         classes = np.full((len(messages), self.cells.shape[1]), np.iinfo(np.int64).max)
         for images, cells in zip(self.message_images(messages), self.cells, strict=True):
             np.minimum(classes, images.astype(np.int64)[:, None] * len(cells) + cells, out=classes)

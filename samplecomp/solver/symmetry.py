@@ -18,7 +18,10 @@ _MOST_NAMED_ORDER = 2000
 
 
 def automorphisms(problem: Problem) -> list[Array]:
-    """Generators, as permutations of the cells `x * radix + d`. Labels change places only if any two may."""
+    """Generators of the symmetries, each a permutation of the cells `x * radix + d` (digit d at point x).
+
+    They move labels only if the kind treats all labels alike. Otherwise they move points alone.
+    """
     n, rows, symmetry = problem.n_points, problem.rows, symmetry_of(problem.kind)
     if symmetry == Symmetry.NONE:
         return []
@@ -33,7 +36,7 @@ def automorphisms(problem: Problem) -> list[Array]:
 
 
 def _random_element(generators: list[Array], rng: random.Random) -> Array:
-    """One step of product replacement, which also stirs `generators` in place."""
+    """A nearly uniform element, by product replacement: it multiplies random pairs of `generators`, in place."""
     for _ in range(10):
         i, j = rng.sample(range(len(generators)), 2)
         generators[i] = generators[i][generators[j]]
@@ -41,7 +44,7 @@ def _random_element(generators: list[Array], rng: random.Random) -> Array:
 
 
 def _powers(element: Array) -> list[Array]:
-    """The powers that generate the subgroups of its cyclic group, other than the trivial one."""
+    """One generator for each nontrivial subgroup of the cyclic group that `element` generates."""
     powers, identity = [element], np.arange(len(element))
     while (powers[-1] != identity).any() and len(powers) < 5000:
         powers.append(element[powers[-1]])
@@ -49,7 +52,11 @@ def _powers(element: Array) -> list[Array]:
 
 
 def random_subgroups(generators: list[Array], radix: int, rng: random.Random, least: int, most: int) -> Iterator[Group]:
-    """Subgroups of order 2 to `most`, each grown by random elements towards an order of `least` or more."""
+    """Yield random subgroups with 2 to `most` elements.
+
+    Each draws a wanted order between `least` and `most`, and gains random generators until it has that order or the
+    tries run out. The stream ends after repeated failures to find any subgroup that is small enough.
+    """
     stirred = [generators[i % len(generators)] for i in range(max(10, 2 * len(generators)))]
     for _ in range(10 * len(generators)):
         _random_element(stirred, rng)
@@ -97,6 +104,7 @@ def named_group(problem: Problem, generators: Sequence[Sequence[int | str]]) -> 
 
 
 def _preserves(problem: Problem, element: Group) -> bool:
+    """Whether the one element maps the rows, the labels at each point and the perturbation sets to themselves."""
     images, points, digits = (
         element.apply(np.zeros(len(problem.rows), int), problem.rows),
         *element.points,

@@ -1,8 +1,11 @@
 """The fractional bound over all samples at once, by descent on their weights.
 
-This reaches tight classes whose LP is far too large for a simplex solver. With the weights in a table that has an axis
-per point, one pass over the axes gives what every predictor would serve for every message. Each message then leans
-towards its best predictors, and a sample loses weight the more often they serve it.
+Give each sample a weight. The *load* of a message with a predictor is the weight of the samples that can form the
+message and that the predictor gets right. If the best loads of all messages add up to less than the total weight, some
+sample is left unserved, so no scheme of this size exists.
+
+Each round moves weight from the samples that the best predictors serve often to those that they miss. This reaches
+tight classes whose LP is far too large for a simplex solver.
 """
 
 import math
@@ -19,7 +22,8 @@ from samplecomp.solver.scheduler import Cost
 _MOST_CELLS = 5_000_000
 _MOST_LOADS = 8_000_000
 _MOMENTUM = 0.95
-# Rounds, and how far below its best a predictor's load may be and still count, as a share. The step is the same.
+# Each stage has its rounds and a softness. A predictor counts as nearly best if its load falls short by about that
+# share of an average message's best load. The softness is also the step size.
 _STAGES = ((300, 0.01), (600, 0.004), (1500, 0.0015))
 _HOPELESS = 1.05
 _HEAVIEST = 2**16 - 1
@@ -47,16 +51,18 @@ def weight_table_attack(target: Target) -> Steps:
             table[cells] = weights = np.exp(logs - logs.max())
             loads = passes.loads(table)
             ratio = (servable := _servable(loads, slots)) / weights.sum()
-            if ratio < 1:
+            if ratio < 1:  # The evidence must still hold once the weights are rounded to integers.
                 whole = np.rint(table * _HEAVIEST).astype(np.int64)
                 if (most := int(_servable(passes.loads(whole), slots))) < whole.sum():
                     yield WeightTable(size, zlib.compress(whole.astype("<u2").tobytes(), 1), int(whole.sum()), most)
                     return
+            # Each message splits itself among its nearly best predictors, by a softmax of their loads.
             spread = softness * servable / sum(count * len(load) for count, load in zip(slots, loads, strict=True))
             leanings = [np.exp((load - load.max(axis=1, keepdims=True)) / spread) for load in loads]
             shares = [
                 count * lean / lean.sum(axis=1, keepdims=True) for count, lean in zip(slots, leanings, strict=True)
             ]
+            # A sample that is served more than once loses weight, and one served less than once gains.
             speed = _MOMENTUM * speed + np.minimum(passes.cover(shares)[cells], 3) - 1
             logs -= softness * speed
             yield Cost(300 + (len(table) + n_loads) / 80)
@@ -65,18 +71,24 @@ def weight_table_attack(target: Target) -> Steps:
 
 
 def _servable(loads: list[Array], slots: list[int]) -> float:
+    """The most weight that all messages can serve. A set of j kept examples has `slots[j]` messages."""
     return float(sum(count * load.max(axis=1).sum() for count, load in zip(slots, loads, strict=True)))
 
 
 class _Passes:
     """Turns a weight for each sample into the weight that each message would serve with each predictor, and back.
 
-    A pass handles one point at a time. At that point a message either keeps the example, or leaves it to its
-    predictor, which then serves the samples that lack the point and those that have the predictor's label there.
+    The weights come in a table with an axis per point, where index 0 is "no example" and y + 1 is the label y. A pass
+    takes one point at a time, and replaces the sample's entry there by the predictor's label y. A message that keeps
+    the point serves only the samples with y there. One that does not also serves the samples without the point.
 
-    The work in progress is a list. Entry j is for the messages that keep j of the points handled so far, and has three
-    axes: which examples they keep, what the predictor says at the handled points, and what the sample has elsewhere.
-    A labelled message fixes its predictor at a kept point, so there the label belongs to the first axis.
+    During a pass, `layers[j]` is for the messages that keep j of the points taken so far. Its three axes are:
+
+    0. which of those examples the message keeps;
+    1. the predictor's labels at the points taken so far;
+    2. the sample's entries at the points still to come.
+
+    A labelled message fixes its predictor at a kept point, so that label is part of axis 0 and not of axis 1.
     """
 
     def __init__(self, n_points: int, options: int, most_kept: int, labelled: bool) -> None:
@@ -84,7 +96,7 @@ class _Passes:
         self._rows_per_point = options - 1 if labelled else 1
 
     def loads(self, table: Array) -> list[Array]:
-        """By number kept: the weight that each message would serve with each predictor."""
+        """Entry j has a row for each set of j kept examples, which holds its load with each predictor."""
         layers = [table.reshape(1, 1, -1)]
         for _ in range(self._n_points):
             checkpoint()
