@@ -50,7 +50,7 @@ def short_slices(monkeypatch):
 def test_the_exact_cover_in_every_stable_kind(setting, short_slices):
     """It is no complete search, so it may miss an optimum."""
     missed = 0
-    for case in one_case_per_kind(setting, "cover", stable=True):
+    for case in one_case_per_kind(setting, "cover", points=3, stable=True):
         if case.least is not None:
             missed += checked("exact cover", case, case.least, 100) is None
         if case.least:
