@@ -7,6 +7,7 @@ Take any example e of S. Then T + e lies inside S, so it is a sample and holds n
 therefore right on every sample if, for each T, it is right on every such e.
 
 If each row keeps all of its trigger, the scheme is stable: every sample between T and S has the same first trigger.
+For other stable tables, see `stable_triggers`.
 """
 
 import numpy as np
@@ -38,6 +39,11 @@ def check_triggers(scheme: TableScheme, triggers: Triggers) -> None:
         raise VerificationError(
             f"row {triggers.rows[number]} is wrong on the sample {{{written}}}, which it is sent for"
         )
+    if scheme.kind.stable and not scheme.keeps_whole_triggers:
+        from samplecomp.checking.stable_triggers import check_stability
+
+        is_kept = (triggers.points[:, :, None] == scheme.kept_points[triggers.rows][:, None, :]).any(axis=2)
+        check_stability(index, sets, np.where(is_kept, sets, -1), triggers.rows, may_occur)
 
 
 def _example_numbers(scheme: TableScheme, triggers: Triggers, index: ExampleIndex) -> Array:
@@ -64,9 +70,6 @@ def _check_kept(scheme: TableScheme, triggers: Triggers) -> None:
         if scheme.kept_labels is not None:
             matches &= labels == scheme.kept_labels[rows, place, None]
         require((matches.any(axis=1) | (kept_point[:, 0] < 0)).all(), "a row keeps an example outside its trigger")
-    if scheme.kind.stable:
-        n_kept = (scheme.kept_points >= 0).sum(axis=1)[rows]
-        require((n_kept == (points >= 0).sum(axis=1)).all(), "a stable row must keep all of its trigger")
 
 
 def _right_examples(scheme: TableScheme, index: ExampleIndex) -> Array:

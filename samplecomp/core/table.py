@@ -115,6 +115,13 @@ class TableScheme(Scheme):
         costs: Array = (self.kept_points >= 0).sum(axis=1)
         return costs + np.array(list(map(len, self.bits)), int) if self.kind.count_bits else costs
 
+    @property
+    def keeps_whole_triggers(self) -> bool:
+        if self.triggers is None:
+            return False
+        n_kept = (self.kept_points >= 0).sum(axis=1)[self.triggers.rows]
+        return bool((n_kept == (self.triggers.points >= 0).sum(axis=1)).all())
+
     def __len__(self) -> int:
         return len(self.predicts)
 

@@ -79,7 +79,7 @@ def product_scheme(concepts: ConceptClass, parts: Sequence[tuple[Columns, TableS
     kind = parts[0][1].kind
     if any(scheme.kind != kind for _, scheme in parts) or kind.bits or kind.count_bits or kind.majority:
         raise InputError("a product needs schemes of one kind, without bits and without a majority")
-    triggered = all(scheme.triggers is not None for _, scheme in parts)
+    triggered = all(scheme.keeps_whole_triggers if kind.stable else scheme.triggers is not None for _, scheme in parts)
     if not triggered:
         parts = [(columns, without_triggers(scheme)) for columns, scheme in parts]
     lengths = [len(scheme) for _, scheme in parts]

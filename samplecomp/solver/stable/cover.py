@@ -16,6 +16,7 @@ from samplecomp.solver.scheduler import Cost
 from samplecomp.solver.stable.core import SPARE_EXAMPLES, Core, core_of
 from samplecomp.solver.stable.moves import N_COUNTERS, N_FAULTY, NOISE, STEP, UNUSED, WORK, Cover, count_ranges, move
 from samplecomp.solver.stable.table import Use, as_mask, stable_table
+from samplecomp.solver.stable.triggers import triggered_table
 
 _METHOD = "local search for an exact cover"
 _WORK_PER_SLICE = 1_000_000
@@ -27,6 +28,8 @@ _FEW_SAMPLES = 500
 _MANY_SAMPLES = 50_000
 _MICROSECONDS_PER_CHECKED_PAIR = 1.0
 """Of a message and a concept."""
+_LONG_PEELING = 10_000
+"""With more peeled sets the table has triggers, and lists no served samples."""
 _MOST_CELLS = 200_000_000
 
 
@@ -42,15 +45,16 @@ def cover_attack(target: Target) -> Steps:
     yield from core.up_to(min(2 * size, size + SPARE_EXAMPLES))
     search = CoverSearch(core, size, work.rng("cover").getrandbits(32))
     yield from search.point_by_point()
+    long_peeling = len(core.peeled) > _LONG_PEELING
     while True:
         # A cover of the short samples often holds for all, and the checker can tell without a list of them.
-        if len(core) > _MANY_SAMPLES:
+        if len(core) > _MANY_SAMPLES and not long_peeling:
             yield Cost(_MICROSECONDS_PER_CHECKED_PAIR * len(search.uses()) * len(work.problem.maximal))
             if _is_scheme(table := stable_table(core, search.uses())):
                 yield Found(table, _METHOD)
                 return
         if not (yield from search.lengthen()):
-            yield Found(stable_table(core, search.uses()), _METHOD)
+            yield Found((triggered_table if long_peeling else stable_table)(core, search.uses()), _METHOD)
             return
 
 
