@@ -4,12 +4,13 @@ import math
 
 import numpy as np
 
-from samplecomp.core.example_index import ExampleIndex
+from samplecomp.core.example_index import ExampleIndex, slices
 from samplecomp.runtime.bits import Array, lowest_bit
 from samplecomp.runtime.jit import Kernel
 from samplecomp.runtime.limits import checkpoint, require_memory
 
 _STEPS_PER_CALL = 1 << 26
+_CELLS_PER_CALL = 1 << 22
 
 
 class Messages:
@@ -29,29 +30,35 @@ class Messages:
         holders = np.zeros((n_tokens, n_words), np.uint32)
         holders[index.points * self.width + index.labels] = index.spaces.view(np.uint32)[:, :n_words]
         kept, witness = [np.full((1, self.most_kept), -1, np.int32)], [np.zeros(1, np.int32)]
-        child, total = [np.empty((0, n_tokens), np.int32)], 1
+        child, total, n_messages = [np.empty((0, n_tokens), np.int32)], 1, int(slots[0])
+        batch = min(_STEPS_PER_CALL // max(holders.size, 1), _CELLS_PER_CALL // max(n_tokens, 1)) + 1
         for count in range(self.most_kept):
             parents = kept[-1]
             require_memory(len(parents) * n_tokens * (16 + 4 * self.most_kept), "listing the messages")
-            found = np.empty((len(parents), n_tokens), np.int32)
-            batch = 1 + _STEPS_PER_CALL // holders.size
-            for start in range(0, len(parents), batch):
-                checkpoint()
-                some = slice(start, start + batch)
-                _find_witnesses.sized(found.size * n_words)(parents[some], count, holders, self.width, found[some])
-            parent, token = np.nonzero(found >= 0)
-            witness.append(found[parent, token])
-            found[parent, token] = np.arange(total, total := total + len(parent))
-            child.append(found)
-            kept.append(parents[parent])
-            kept[-1][:, count] = token
+            find, level = _find_witnesses.sized(len(parents) * holders.size), [parents[:0]]
+            for some in slices(len(parents), batch):
+                found = np.empty((len(parents[some]), n_tokens), np.int32)
+                find(parents[some], count, holders, self.width, found)
+                parent, token = np.nonzero(found >= 0)
+                n_messages += len(parent) * int(slots[count + 1])
+                self._require_room(n_messages)
+                witness.append(found[parent, token])
+                found[parent, token] = np.arange(total, total := total + len(parent))
+                child.append(found)
+                level.append(parents[some][parent])
+                level[-1][:, count] = token
+            kept.append(np.concatenate(level))
+        self._require_room(n_messages)
         self.kept, self.witness, self.child = np.concatenate(kept), np.concatenate(witness), np.concatenate(child)
         self.set_sizes = np.repeat(np.arange(len(kept)), [len(level) for level in kept])
         self.first = np.zeros(total + 1, np.int64)
         np.cumsum(slots[self.set_sizes], out=self.first[1:])
-        require_memory(int(self.first[-1]) * (self.n_points + 16) * 16, f"{self.first[-1]:,} messages")
         self.set_of = np.repeat(np.arange(total, dtype=np.int32), slots[self.set_sizes])
         self._slots = slots
+
+    def _require_room(self, n_messages: int) -> None:
+        """Called as the list grows, so that one which is too long is refused before it is written."""
+        require_memory(n_messages * (self.n_points + 16) * 16, f"{n_messages:,} messages or more")
 
     def __len__(self) -> int:
         return len(self.set_of)
