@@ -14,6 +14,8 @@ from samplecomp.runtime.errors import InputError, TooLargeError
 
 MOST_BITS = 4096
 MOST_VOTES = 10_000
+MOST_POWER = 100
+MOST_GRID = 1_000
 
 
 class Feature(Flag):
@@ -30,6 +32,12 @@ class Feature(Flag):
     BITS = auto()
     COUNTED_BITS = auto()
     ORDERED = auto()
+    REPEATS = auto()
+    SHORT_SAMPLES = auto()
+    AGNOSTIC = auto()
+    AGNOSTIC_REGRESSION = auto()
+    LOSS = auto()
+    GRID = auto()
 
 
 class Option(NamedTuple):
@@ -51,7 +59,7 @@ def _field(default: Any, *option: Any) -> Any:
 class Kind:
     """A kind of scheme; docs/definitions.md defines each field.
 
-    `epsilon` makes the setting regression under the sup loss. It is stored as an exact rational, so 0.1 means 1/10.
+    `epsilon` makes the setting regression, by default under the sup loss. It is an exact rational: 0.1 means 1/10.
 
     >>> print(Kind(labelled=False, proper=True, bits=1))
     proper unlabelled with 1 bit
@@ -75,8 +83,27 @@ class Kind:
     epsilon: Fraction | float | str | None = _field(
         None, "epsilon", Feature.TOLERANCE, str, "at epsilon {}", "Regression: labels are numbers, right within E.", "E"
     )
+    max_sample: int | None = _field(
+        None, "max-sample", Feature.SHORT_SAMPLES, int, "for samples of at most {} example{s}",
+        "Serve only samples of at most M examples.", "M",
+    )  # fmt: skip
+    repeats: bool = _field(
+        False, "repeats", Feature.REPEATS, bool, "with repeats", "Send a sequence of examples, repeats allowed."
+    )
+    agnostic: bool = _field(
+        False, "agnostic", Feature.AGNOSTIC, bool, "agnostic", "On any sample, do as well as the best concept."
+    )
+    loss: int | None = _field(
+        None, "loss", Feature.LOSS, int, "under the l_{} loss, predicting only labels",
+        "Regression under the mean of |error|^P. Needs --epsilon and --max-sample.", "P",
+    )  # fmt: skip
+    grid: int | None = _field(
+        None, "grid", Feature.GRID, int, "with the multiples of 1/{} as further labels",
+        "Add the multiples of 1/G in [0, 1] to the labels, under --loss or agnostic regression.", "G",
+    )  # fmt: skip
 
     def __post_init__(self) -> None:
+        self._check_sample_and_loss()
         if not isinstance(self.bits, int) or self.bits < 0:
             raise InputError(f"bits must be a whole number, 0 or more, not {self.bits}")
         if self.bits > MOST_BITS:
@@ -96,6 +123,30 @@ class Kind:
             if self.majority:
                 raise InputError("majority votes are for binary classes, so they do not combine with epsilon")
 
+    def _check_sample_and_loss(self) -> None:
+        for name, most in (("max_sample", math.inf), ("loss", MOST_POWER), ("grid", MOST_GRID)):
+            value, word = getattr(self, name), OPTIONS[name].word
+            if value is not None and (type(value) is not int or value < 1):
+                raise InputError(f"{word} must be a whole number, 1 or more, not {value!s:.60}")
+            if (value or 0) > most:
+                raise TooLargeError(f"{word} {value} is over the limit of {most:,}")
+        if self.loss and (self.epsilon is None or self.max_sample is None):
+            raise InputError("a loss needs an epsilon, and a max-sample because its samples may repeat examples")
+        if self.grid and not self.weighs_errors:
+            raise InputError("a grid changes nothing here: it needs a loss, or agnostic with an epsilon")
+        if self.agnostic and self.stable and self.epsilon is None:
+            raise InputError("agnostic classification does not combine with stable")
+
+    @property
+    def weighs_errors(self) -> bool:
+        """Whether a predictor is judged on a sample as a whole, and not on each example alone."""
+        return self.loss is not None or (self.agnostic and self.epsilon is not None)
+
+    @property
+    def pays_for_side_information(self) -> bool:
+        """Whether a larger size gives a kept set more messages, so that some size is always enough."""
+        return self.count_bits or self.repeats
+
     @property
     def tolerance(self) -> Fraction:
         """`epsilon`, or 0 outside regression."""
@@ -113,11 +164,13 @@ class Kind:
         for name, option in OPTIONS.items():
             if bool(getattr(self, name)) != bool(DEFAULTS[name]):
                 features |= option.feature
+        if self.agnostic and self.epsilon is not None:
+            features |= Feature.AGNOSTIC_REGRESSION
         return features
 
     def __str__(self) -> str:
         """Adjectives, then "labelled" or "unlabelled", then phrases such as "with 2 bits"."""
-        values = {name: getattr(self, name) for name in ("stable", *OPTIONS) if name != "labelled"}
+        values = {name: getattr(self, name) for name in ("agnostic", "stable", *OPTIONS) if name != "labelled"}
         phrases = [
             OPTIONS[name].phrase.format(value, s="s" * (value != 1))
             for name, value in values.items()
@@ -135,7 +188,10 @@ SETTINGS = Feature.MULTICLASS | Feature.PARTIAL | Feature.ROBUST | Feature.TOLER
 RESTRICTED = Feature.PROPER | Feature.MAJORITY
 SIDE_INFORMATION = Feature.BITS | Feature.COUNTED_BITS | Feature.ORDERED
 CLASSICAL = SETTINGS | RESTRICTED | SIDE_INFORMATION | Feature.UNLABELLED | Feature.STABLE
-"""Attacks, constructions and checks say what they support in terms of these groups.
+BY_EXAMPLE = CLASSICAL | Feature.REPEATS | Feature.SHORT_SAMPLES | Feature.AGNOSTIC
+"""The questions in which a predictor is judged on each example alone. Agnostic classification comes down to these.
+
+Attacks, constructions and checks say what they support in terms of these groups.
 
 Never add a new feature to a group. Add it to each of them that you have thought through, and the rest will refuse it.
 """

@@ -17,8 +17,10 @@ from samplecomp.core.table_document import table_to_json
 from samplecomp.runtime.errors import InputError
 
 FORMATS = (1, 2)
-"""Format 2 adds triggers, packed tables and more kinds of evidence. A result is written in the first that holds it."""
+"""Format 2 adds triggers, packed tables and more kinds and evidence. A result is written in the first that holds it."""
 
+_FORMAT_1_FIELDS = {"labelled", "proper", "majority", "stable", "bits", "count_bits", "ordered", "epsilon"}
+"""A later field of a kind is written only if it is set."""
 _WrittenKind = msgspec.defstruct(
     "Kind",
     [
@@ -66,7 +68,8 @@ def to_document(result: Result) -> dict[str, Any]:
     document["class"] = class_to_json(concepts) if needs_rows else {"name": concepts.name}
     document["scheme"] = None if scheme is None else scheme_to_json(scheme)
     document["evidence"] = msgspec.to_builtins(result.evidence)
-    document["format"] = max(_scheme_format(document["scheme"] or {}), _evidence_format(result.evidence))
+    kind_format = 1 if document["kind"].keys() <= _FORMAT_1_FIELDS else 2
+    document["format"] = max(kind_format, _scheme_format(document["scheme"] or {}), _evidence_format(result.evidence))
     return document
 
 
@@ -102,4 +105,5 @@ def kind_from_json(written: object) -> Kind:
 
 
 def kind_to_json(kind: Kind) -> dict[str, Any]:
-    return {**dataclasses.asdict(kind), "epsilon": None if kind.epsilon is None else str(kind.epsilon)}
+    fields = {**dataclasses.asdict(kind), "epsilon": None if kind.epsilon is None else str(kind.epsilon)}
+    return {name: value for name, value in fields.items() if name in _FORMAT_1_FIELDS or value != DEFAULTS[name]}

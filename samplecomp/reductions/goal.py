@@ -5,12 +5,11 @@ from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any
 
-from samplecomp.core.kind import Kind
+from samplecomp.core.kind import MOST_POWER, Kind
 from samplecomp.core.labels import to_label, to_number
 from samplecomp.runtime.errors import InputError, TooLargeError
 
 Number = Fraction | float | str
-MOST_POWER = 100
 _MOST_POWER_DENOMINATOR = 1000
 _MOST_STEPS = 2**62
 
