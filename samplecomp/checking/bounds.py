@@ -29,6 +29,9 @@ def verify_evidence(concepts: ConceptClass, kind: Kind, evidence: Evidence) -> N
     supported = Question(concepts, kind).features in evidence.supports
     require(supported, f"{evidence.__struct_config__.tag} evidence does not apply to this class or kind")
     require(evidence.refutes >= 0, "the evidence is about a negative size")
+    if kind.max_sample is not None:
+        longest = max(map(len, _domains(evidence)), default=0)
+        require(longest <= kind.max_sample, f"the evidence uses a sample of {longest} examples, which is too long")
     match evidence:
         case Counting():
             samples = clashing_samples(concepts, kind, evidence.clash)
@@ -58,6 +61,21 @@ def verify_evidence(concepts: ConceptClass, kind: Kind, evidence: Evidence) -> N
             raise VerificationError(f"the lower bound rests on the bare word of {evidence.source}")
         case _:
             assert_never(evidence)
+
+
+def _domains(evidence: Evidence) -> list[tuple[int, ...]]:
+    """The points of the samples that the argument needs to be served. Those of a part are looked at in the part."""
+    match evidence:
+        case Counting() | Density():
+            return [evidence.clash.points]
+        case Weights() | StableRefutation():
+            return [sample.points for sample in evidence.samples]
+        case Refutation():
+            return [sample.points for sample in evidence.samples] + [clash.points for clash in evidence.tight]
+        case Part() | Unchecked():
+            return []
+        case _:
+            raise VerificationError("this evidence does not apply to short samples")
 
 
 def part_of(concepts: ConceptClass, kind: Kind, points: tuple[int, ...], rows: tuple[int, ...]) -> ConceptClass:

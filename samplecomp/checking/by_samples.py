@@ -20,12 +20,12 @@ def tabulate_by_samples(scheme: Scheme, most_samples: int = MOST_SAMPLES) -> Tab
 
     The table that this returns holds what was sent. `verify_table` checks that its rows are of the scheme's kind.
     """
-    concepts = scheme.concepts
-    n_samples = count_samples(concepts, most_samples)
+    concepts, longest = scheme.concepts, scheme.kind.max_sample
+    n_samples = count_samples(concepts, most_samples, longest)
     if n_samples is None:
         raise TooLargeError(f"{concepts.name} has over {most_samples:,} samples, too many to run a scheme on each")
     run, sent = Run(scheme), {}
-    for done, sample in enumerate(all_samples(concepts), 1):
+    for done, sample in enumerate(all_samples(concepts, longest), 1):
         if not done % 4096:
             progress(f"compressing sample {done:,} of {n_samples:,}")
         message = run.send(sample)
@@ -100,6 +100,6 @@ class Run:
 def try_some_samples(scheme: Scheme) -> None:
     """A test, and no verification: the first few short samples, and the first few of any length."""
     run = Run(scheme)
-    for most_examples in (2, None):
+    for most_examples in (min(2, scheme.kind.max_sample or 2), scheme.kind.max_sample):
         for sample in islice(all_samples(scheme.concepts, most_examples), _TESTED_SAMPLES):
             run.send(sample)

@@ -91,7 +91,7 @@ def _marked(boxes: Array, radix: int, owners: Array | None) -> BitTable:
     table = BitTable(boxes.shape[1], radix)
     met = table.mark(np.ascontiguousarray(boxes, np.int64), owners)
     if owners is not None and met >= 0:
-        raise _overlap(owners[met])
+        raise overlap(owners[met])
     return table
 
 
@@ -110,8 +110,8 @@ def _require_disjoint(spans: Spans, owners: Array) -> None:
         allowing = np.flatnonzero(unpack_words(np.bitwise_and.reduce(below.spaces[own]), i))
         allowed = ((sample[kept_points[allowing]] == kept_labels[allowing]) | ~is_kept[allowing]).all(axis=1)
         if (owners[allowing[allowed]] != owners[i]).any():
-            raise _overlap(owners[i])
+            raise overlap(owners[i])
 
 
-def _overlap(row: int) -> VerificationError:
+def overlap(row: int) -> VerificationError:
     return VerificationError(f"the scheme is not stable: row {row} and an earlier row serve the same sample")

@@ -90,8 +90,20 @@ def slots(concepts: ConceptClass, kind: Kind, kept: int, size: int) -> int:
         return 0
     if kind.stable and kind.labelled:
         return 1
-    strings = sum(2**length for length in range(min(size - kept, 64) + 1)) if kind.count_bits else 2**kind.bits
-    return int(min(concepts.n_concepts, strings * (math.factorial(kept) if kind.ordered else 1)))
+    total = 0
+    for length in range(kept, size + 1 if kind.repeats and kept else kept + 1):
+        strings = sum(2**bits for bits in range(min(size - length, 64) + 1)) if kind.count_bits else 2**kind.bits
+        total += strings * (_sequences(kept, length) if kind.ordered else 1)
+        if total >= concepts.n_concepts:
+            return concepts.n_concepts
+    return total
+
+
+def _sequences(kept: int, length: int) -> int:
+    """How many sequences of this length use each of `kept` examples: all, less those that miss one, and so on."""
+    if length == kept:
+        return math.factorial(kept)
+    return int(sum((-1) ** missed * math.comb(kept, missed) * (kept - missed) ** length for missed in range(kept + 1)))
 
 
 def votes(concepts: ConceptClass, voters: int) -> Array:

@@ -1,13 +1,18 @@
 """The check of a table without triggers: each row has a span of samples, and the spans leave none out."""
 
+import math
+from contextlib import suppress
+
 import numpy as np
 
 from samplecomp.checking.coverage import Spans, unserved_sample
-from samplecomp.checking.definitions import accepts, offered, on_whole_neighbourhood, require
+from samplecomp.checking.definitions import Example, accepts, offered, on_whole_neighbourhood, require
 from samplecomp.core.table import TableScheme
 from samplecomp.runtime.bits import Array
 from samplecomp.runtime.errors import VerificationError
 from samplecomp.runtime.limits import checkpoint
+
+_MOST_QUICK_DOMAINS = 300_000
 
 
 def check_spans(scheme: TableScheme) -> None:
@@ -16,9 +21,23 @@ def check_spans(scheme: TableScheme) -> None:
     spans = _spans(scheme)
     if scheme.kind.stable:
         spans = _served_spans(scheme, spans, examples)
-    if (sample := unserved_sample(examples, spans)) is not None:
+    if (sample := _unserved(scheme, examples, spans)) is not None:
         written = ", ".join(f"({concepts.point_name(x)}, {concepts.labels[y]})" for x, y in sample)
         raise VerificationError(f"no message serves the sample {{{written}}}")
+
+
+def _unserved(scheme: TableScheme, examples: Array, spans: Spans) -> list[Example] | None:
+    most = scheme.kind.max_sample
+    if most is None or most >= (examples >= 0).sum(axis=1).max():
+        return unserved_sample(examples, spans)
+    n_domains = math.comb(examples.shape[1], min(most, examples.shape[1] // 2))
+    if n_domains > _MOST_QUICK_DOMAINS:  # The table may well serve all samples, and that is quicker to see.
+        with suppress(VerificationError):
+            if unserved_sample(examples, spans) is None:
+                return None
+    from samplecomp.checking.short_samples import unserved_short_sample
+
+    return unserved_short_sample(examples, spans, scheme.kind.labelled, most)
 
 
 def _spans(scheme: TableScheme) -> Spans:

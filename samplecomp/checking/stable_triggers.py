@@ -17,7 +17,9 @@ from samplecomp.runtime.bitsets import unpack_words
 from samplecomp.runtime.limits import checkpoint, require_memory
 
 
-def check_stability(index: ExampleIndex, triggers: Array, kept: Array, rows: Array, may_occur: Array) -> None:
+def check_stability(
+    index: ExampleIndex, triggers: Array, kept: Array, rows: Array, may_occur: Array, most_examples: int | None
+) -> None:
     """`kept` is `triggers` with -1 in place of each example that the trigger's row does not keep."""
     tail = int((kept != triggers).any(axis=1).argmax())
     sent = np.column_stack([rows[tail:], np.sort(kept[tail:], axis=1)])
@@ -31,7 +33,7 @@ def check_stability(index: ExampleIndex, triggers: Array, kept: Array, rows: Arr
         # A union may also be excused by an earlier one inside it, which then has an excuse that holds for both.
         completing = _flags(completions(np.vstack([head, unions]), len(index))[tail:], len(index), padding=False)
         holds_earlier = np.take_along_axis(completing, unions, axis=1).any(axis=1)
-        is_sample = extensions(index, unions).any(axis=1)
+        is_sample = extensions(index, unions, most_examples).any(axis=1)
         require((holds_earlier | ~is_sample).all(), "the scheme is not stable: two rows serve the same sample")
 
 

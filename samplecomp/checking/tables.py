@@ -6,7 +6,7 @@ import numpy as np
 
 from samplecomp.checking.definitions import require, votes
 from samplecomp.core.concept_class import ConceptClass, first_occurrences
-from samplecomp.core.kind import CLASSICAL
+from samplecomp.core.kind import BY_EXAMPLE
 from samplecomp.core.question import Question
 from samplecomp.core.table import TableScheme
 from samplecomp.runtime.bits import Array
@@ -19,7 +19,7 @@ _MOST_PANELS = 200_000
 def verify_table(scheme: TableScheme) -> None:
     """Raise `VerificationError` unless `scheme` is of its kind and serves every sample of its class."""
     concepts = scheme.concepts
-    Question(concepts, scheme.kind).require_within(CLASSICAL, "the check of a table")
+    Question(concepts, scheme.kind).require_within(BY_EXAMPLE, "the check of a table")
     _check_messages(scheme)
     _check_predictors(scheme)
     if scheme.triggers is not None:
@@ -45,11 +45,14 @@ def _check_messages(scheme: TableScheme) -> None:
     used = points >= 0
     _require_rows((points >= -1) & (points < scheme.concepts.n_points), "keeps a point that the class does not have")
     _require_rows(used[:, :-1] >= used[:, 1:], "has a gap in its kept examples")
-    ranked = np.sort(np.where(used, points, scheme.concepts.n_points), axis=1) if kind.ordered else points
-    _require_rows((ranked[:, :-1] < ranked[:, 1:]) | ~used[:, 1:], "repeats a point, or keeps points out of order")
+    if not kind.repeats:
+        ranked = np.sort(np.where(used, points, scheme.concepts.n_points), axis=1) if kind.ordered else points
+        _require_rows((ranked[:, :-1] < ranked[:, 1:]) | ~used[:, 1:], "repeats a point, or keeps points out of order")
     if labels is not None:
         known = (labels >= 0) & (labels < len(scheme.concepts.labels))
         _require_rows(np.where(used, known, labels == -1), "keeps a label that the class does not have")
+        for place in range(points.shape[1] if kind.repeats else 0):
+            _require_rows((points != points[:, [place]]) | (labels == labels[:, [place]]), "gives a point two labels")
     strings = {bits: number for number, bits in enumerate(set(scheme.bits))}
     for bits in strings:
         require(not bits.strip("01"), f"{bits!r:.60} is not a string of bits")

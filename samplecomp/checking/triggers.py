@@ -28,7 +28,7 @@ def check_triggers(scheme: TableScheme, triggers: Triggers) -> None:
     index = sorted_index(offered(concepts), len(concepts.labels))
     sets = _example_numbers(scheme, triggers, index)
     _check_kept(scheme, triggers)
-    may_occur = extensions(index, sets) & ~completions(sets, len(index))
+    may_occur = extensions(index, sets, scheme.kind.max_sample) & ~completions(sets, len(index))
     mistakes = may_occur & ~_right_examples(scheme, index)[triggers.rows]
     for number in np.flatnonzero(mistakes.any(axis=1))[:1]:
         missed = unpack_words(mistakes[number], len(index)).argmax()
@@ -43,7 +43,7 @@ def check_triggers(scheme: TableScheme, triggers: Triggers) -> None:
         from samplecomp.checking.stable_triggers import check_stability
 
         is_kept = (triggers.points[:, :, None] == scheme.kept_points[triggers.rows][:, None, :]).any(axis=2)
-        check_stability(index, sets, np.where(is_kept, sets, -1), triggers.rows, may_occur)
+        check_stability(index, sets, np.where(is_kept, sets, -1), triggers.rows, may_occur, scheme.kind.max_sample)
 
 
 def _example_numbers(scheme: TableScheme, triggers: Triggers, index: ExampleIndex) -> Array:

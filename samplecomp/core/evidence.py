@@ -8,7 +8,7 @@ from typing import ClassVar
 
 from msgspec import Struct
 
-from samplecomp.core.kind import CLASSICAL, Feature
+from samplecomp.core.kind import BY_EXAMPLE, Feature
 
 
 class SampleRef(Struct, frozen=True, array_like=True):
@@ -26,7 +26,7 @@ class Clash(Struct, frozen=True, forbid_unknown_fields=True):
 class Counting(Struct, frozen=True, tag="counting", forbid_unknown_fields=True):
     """The clashing samples need one message each, and together they can form at most `messages`."""
 
-    supports: ClassVar[Feature] = CLASSICAL
+    supports: ClassVar[Feature] = BY_EXAMPLE
     refutes: int
     clash: Clash
     messages: int
@@ -38,7 +38,7 @@ class Density(Struct, frozen=True, tag="density", forbid_unknown_fields=True):
     That forces at least `forced` kept examples among the clashing samples, which is over `refutes` each on average.
     """
 
-    supports: ClassVar[Feature] = CLASSICAL
+    supports: ClassVar[Feature] = BY_EXAMPLE
     refutes: int
     clash: Clash
     forced: int
@@ -47,7 +47,7 @@ class Density(Struct, frozen=True, tag="density", forbid_unknown_fields=True):
 class Weights(Struct, frozen=True, tag="weights", forbid_unknown_fields=True):
     """The samples weigh more than `servable`: the sum over messages of the most weight that one predictor serves."""
 
-    supports: ClassVar[Feature] = CLASSICAL
+    supports: ClassVar[Feature] = BY_EXAMPLE
     refutes: int
     samples: tuple[SampleRef, ...]
     weights: tuple[int, ...]
@@ -60,7 +60,7 @@ class WeightTable(Struct, frozen=True, tag="weight-table", forbid_unknown_fields
     The table has an axis per point, the last varying fastest. Index 0 is "no example", and y + 1 is label y.
     """
 
-    supports: ClassVar[Feature] = CLASSICAL & ~(Feature.ROBUST | Feature.TOLERANCE)
+    supports: ClassVar[Feature] = BY_EXAMPLE & ~(Feature.ROBUST | Feature.TOLERANCE | Feature.SHORT_SAMPLES)
     refutes: int
     weights: bytes
     total: int
@@ -74,7 +74,7 @@ class Refutation(Struct, frozen=True, tag="refutation", forbid_unknown_fields=Tr
     `symmetries` lists automorphisms, as permutations of the class's examples, that it may break.
     """
 
-    supports: ClassVar[Feature] = CLASSICAL
+    supports: ClassVar[Feature] = BY_EXAMPLE
     refutes: int
     samples: tuple[SampleRef, ...]
     tight: tuple[Clash, ...]
@@ -85,7 +85,7 @@ class Refutation(Struct, frozen=True, tag="refutation", forbid_unknown_fields=Tr
 class StableRefutation(Struct, frozen=True, tag="stable-refutation", forbid_unknown_fields=True):
     """For stable schemes. As `Refutation`, for the encoding on kept examples of `samples` and all their subsamples."""
 
-    supports: ClassVar[Feature] = CLASSICAL
+    supports: ClassVar[Feature] = BY_EXAMPLE
     format: ClassVar[int] = 2
     refutes: int
     samples: tuple[SampleRef, ...]
@@ -102,7 +102,7 @@ class Part(Struct, frozen=True, tag="part", forbid_unknown_fields=True):
     `inner` numbers its rows and columns within the part, after repeated rows are dropped.
     """
 
-    supports: ClassVar[Feature] = CLASSICAL
+    supports: ClassVar[Feature] = BY_EXAMPLE
     refutes: int
     points: tuple[int, ...]
     concepts: tuple[int, ...]
@@ -112,7 +112,7 @@ class Part(Struct, frozen=True, tag="part", forbid_unknown_fields=True):
 class Unchecked(Struct, frozen=True, tag="unchecked", forbid_unknown_fields=True):
     """The bare word of a back end or a theorem. A result that rests on this is not certified."""
 
-    supports: ClassVar[Feature] = CLASSICAL
+    supports: ClassVar[Feature] = BY_EXAMPLE
     refutes: int
     source: str
 

@@ -104,6 +104,8 @@ class Kind:
 
     def __post_init__(self) -> None:
         self._check_sample_and_loss()
+        if self.repeats:  # A sequence has an order.
+            object.__setattr__(self, "ordered", True)
         if not isinstance(self.bits, int) or self.bits < 0:
             raise InputError(f"bits must be a whole number, 0 or more, not {self.bits}")
         if self.bits > MOST_BITS:
@@ -147,6 +149,10 @@ class Kind:
         """Whether a larger size gives a kept set more messages, so that some size is always enough."""
         return self.count_bits or self.repeats
 
+    def longest_sample(self, n_points: int) -> int:
+        """The most examples in a realizable sample that must be served."""
+        return min(n_points, self.max_sample or n_points)
+
     @property
     def tolerance(self) -> Fraction:
         """`epsilon`, or 0 outside regression."""
@@ -183,6 +189,8 @@ class Kind:
 
 OPTIONS: dict[str, Option] = {each.name: each.metadata["option"] for each in fields(Kind)}
 DEFAULTS: dict[str, Any] = {each.name: each.default for each in fields(Kind)}
+NO_SIDE_INFORMATION: dict[str, Any] = {name: DEFAULTS[name] for name in ("ordered", "repeats", "bits", "count_bits")}
+"""The fields that tell apart the messages with one kept set, at their defaults."""
 
 SETTINGS = Feature.MULTICLASS | Feature.PARTIAL | Feature.ROBUST | Feature.TOLERANCE
 RESTRICTED = Feature.PROPER | Feature.MAJORITY

@@ -14,8 +14,8 @@ Status = Literal["optimal", "bounded", "impossible"]
 
 
 def rules_out_every_size(concepts: ConceptClass, kind: Kind, evidence: Evidence) -> bool:
-    """Once a message may keep every point, a larger size adds no message, unless it pays for bits."""
-    return evidence.refutes >= concepts.n_points and not kind.count_bits
+    """Once a message may keep a whole sample, a larger size adds no message, unless it pays for bits or repeats."""
+    return evidence.refutes >= kind.longest_sample(concepts.n_points) and not kind.pays_for_side_information
 
 
 @dataclass(frozen=True, repr=False)

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator
+from itertools import islice
 
 from samplecomp.core.concept_class import ConceptClass, Sample
 from samplecomp.core.example_index import label_columns
@@ -26,12 +27,15 @@ def all_samples(concepts: ConceptClass, most_examples: int | None = None) -> Ite
                 waiting += [((*sample, example), left) for example, rows in column if (left := consistent & rows)]
 
 
-def count_samples(concepts: ConceptClass, most: int) -> int | None:
+def count_samples(concepts: ConceptClass, most: int, most_examples: int | None = None) -> int | None:
     """The number of samples, or None as soon as it is known to pass `most`.
 
     >>> count_samples(ConceptClass.from_rows(["00", "01", "10", "11"]), 100)
     9
     """
+    if most_examples is not None:
+        total = sum(1 for _ in islice(all_samples(concepts, most_examples), most + 1))
+        return total if total <= most else None
     if 1 << int((concepts.example_table >= 0).sum(axis=1).max()) > most:
         return None
     # Samples that leave the same concepts consistent extend in the same ways, so they are counted together.

@@ -119,8 +119,10 @@ class TableScheme(Scheme):
     def keeps_whole_triggers(self) -> bool:
         if self.triggers is None:
             return False
-        n_kept = (self.kept_points >= 0).sum(axis=1)[self.triggers.rows]
-        return bool((n_kept == (self.triggers.points >= 0).sum(axis=1)).all())
+        is_kept = self.triggers.points < 0
+        for kept in self.kept_points[self.triggers.rows].T:
+            is_kept |= self.triggers.points == kept[:, None]
+        return bool(is_kept.all())
 
     def __len__(self) -> int:
         return len(self.predicts)
@@ -129,6 +131,13 @@ class TableScheme(Scheme):
         serves = None if self.served is None else self.samples_served()
         for number in range(len(self)):
             yield Row(self.message(number), self.predictor(number), None if serves is None else tuple(serves[number]))
+
+    def with_rows(self, rows: Array) -> "TableScheme":
+        """Only these rows, and no word on which samples use them."""
+        labels = None if self.kept_labels is None else self.kept_labels[rows]
+        bits = [self.bits[row] for row in rows.tolist()]
+        points, predicts = self.kept_points[rows], self.predicts[rows]
+        return TableScheme(self.concepts, self.kind, points, labels, bits, predicts, self.values)
 
     def samples_served(self) -> list[list[Sample]]:
         """For each row, the samples that `served` lists."""

@@ -8,7 +8,7 @@ from samplecomp.core.labels import Label
 from samplecomp.core.table import Served, TableScheme
 from samplecomp.encodings.messages import Messages
 from samplecomp.encodings.problem import Problem
-from samplecomp.encodings.slots import spell_slot
+from samplecomp.encodings.slots import at_places, spell_rows
 from samplecomp.runtime.bits import Array
 
 
@@ -31,12 +31,8 @@ def to_scheme(
     tokens = messages.kept[messages.set_of[sent]]
     bits: Sequence[str] = [""] * len(sent)
     if kind.bits or len(messages) > len(messages.kept):
-        counts, slots = messages.set_sizes[messages.set_of[sent]].tolist(), messages.slot_of(sent).tolist()
-        spelled = {pair: spell_slot(kind, *pair) for pair in set(zip(counts, slots, strict=True))}
-        bits = [spelled[pair][1] for pair in zip(counts, slots, strict=True)]
-        if kind.ordered:
-            orders = {pair: [*order, *range(len(order), tokens.shape[1])] for pair, (order, _) in spelled.items()}
-            tokens = np.take_along_axis(tokens, np.array([orders[p] for p in zip(counts, slots, strict=True)], int), 1)
+        places, bits = spell_rows(kind, messages.set_sizes[messages.set_of[sent]], messages.slot_of(sent))
+        tokens = at_places(tokens, places)
     labels = np.append(problem.choices.ravel(), -1)[tokens] if kind.labelled else None
     values, predicts = to_values(problem, predictors[sent])
     if served is not None:

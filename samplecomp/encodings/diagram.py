@@ -1,7 +1,8 @@
 """Every sample of a problem, numbered densely by a layered decision diagram.
 
 A node at layer x stands for the rests of the maximal samples that agree with the choices made before x. Nodes with the
-same rests are merged, so the diagram stays small, and it counts the samples before anything is allocated for them.
+same rests, and the same room for further examples, are merged. So the diagram stays small, and it counts the
+samples before anything is allocated for them.
 """
 
 import numpy as np
@@ -25,12 +26,12 @@ class Diagram:
         self.edges, self.layers, self.n_samples, self.n_points = edges, layers, n_samples, len(layers) - 2
 
     @staticmethod
-    def of(maximal: Array, radix: int) -> "Diagram | None":
-        """None if the samples are too many to number."""
-        if (maximal >= 0).sum(axis=1).max() > 30:
+    def of(maximal: Array, radix: int, longest: int) -> "Diagram | None":
+        """For the samples of at most `longest` examples. None if they are too many to number."""
+        if min((maximal >= 0).sum(axis=1).max(), longest) > 30:
             return None
         steps = len(maximal) * 2.0 ** min(maximal.shape[1], 30) * radix
-        edges, layers, count = _build.sized(steps)(maximal, radix, _MOST_STEPS)
+        edges, layers, count = _build.sized(steps)(maximal, radix, longest, _MOST_STEPS)
         return Diagram(edges, layers, int(count)) if 0 < count <= MOST_SAMPLES else None
 
     def samples(self, numbers: Array | None = None) -> Array:
@@ -84,10 +85,13 @@ def _rests(maximal: Array, radix: int) -> tuple[Array, Array, Array]:
 
 @jitable
 def _children(nodes: Array, heads: Array, tails: Array, radix: int, n_tails: int) -> Array:
-    """Row `node * (radix + 1) + digit + 1` is the set of rests after that choice, in words of 32 bits."""
-    children = np.zeros((len(nodes) * (radix + 1), n_tails // 32 + 1), np.int64)
+    """Row `node * (radix + 1) + digit + 1` is the set of rests after that choice, in words of 32 bits.
+
+    The last word of a node is no part of its set: it is the number of examples that may still follow.
+    """
+    children = np.zeros((len(nodes) * (radix + 1), n_tails // 32 + 2), np.int64)
     for node in range(len(nodes)):
-        for word in range(nodes.shape[1]):
+        for word in range(nodes.shape[1] - 1):
             members = nodes[node, word]
             while members:
                 rest = 32 * word + lowest_bit(members)
@@ -96,6 +100,17 @@ def _children(nodes: Array, heads: Array, tails: Array, radix: int, n_tails: int
                 children[node * (radix + 1), tail >> 5] |= 1 << (tail & 31)
                 children[node * (radix + 1) + heads[rest] + 1, tail >> 5] |= 1 << (tail & 31)
     return children
+
+
+@jitable
+def _limit_room(nodes: Array, children: Array, radix: int, points_left: int) -> None:
+    for child in range(len(children)):
+        room = nodes[child // (radix + 1), -1] - min(child % (radix + 1), 1)
+        reachable = room >= 0 and children[child].any()
+        if room <= 0:  # With no room left the rests make no difference, so any one will do.
+            children[child] = 0
+            children[child, 0] = reachable
+        children[child, -1] = min(room, points_left) if reachable else 0
 
 
 @jitable
@@ -124,14 +139,15 @@ def _merge(sets: Array) -> tuple[Array, int]:
 
 
 @Kernel
-def _build(maximal: Array, radix: int, most_steps: int) -> tuple[Array, Array, int]:
+def _build(maximal: Array, radix: int, longest: int, most_steps: int) -> tuple[Array, Array, int]:
     n_points = maximal.shape[1]
     layers = np.zeros(n_points + 2, np.int64)
     too_large = (np.zeros((1, radix + 1, 2), np.int32), layers, 0)
     if len(maximal) * radix > most_steps // 10:
         return too_large
     heads, tails, counts = _rests(maximal, radix)
-    nodes = np.zeros((1, counts[0] // 32 + 1), np.int64)
+    nodes = np.zeros((1, counts[0] // 32 + 2), np.int64)
+    nodes[0, -1] = longest
     for rest in range(counts[0]):
         nodes[0, rest >> 5] |= 1 << (rest & 31)
     targets = []
@@ -141,6 +157,7 @@ def _build(maximal: Array, radix: int, most_steps: int) -> tuple[Array, Array, i
             return too_large
         layers[x + 1] = layers[x] + len(nodes)
         children = _children(nodes, heads[x], tails[x], radix, counts[x + 1])
+        _limit_room(nodes, children, radix, n_points - x - 1)
         places, count = _merge(children)
         targets.append(places)
         nodes = children[:count]

@@ -41,7 +41,7 @@ class Encoding:
             raise InputError(f"the size must be 0 or more, not {size}")
         self.concepts, self.kind, self.size = concepts, kind, size
         self._problem = problem = Problem(concepts, kind)
-        diagram = Diagram.of(problem.maximal, problem.radix)
+        diagram = Diagram.of(problem.maximal, problem.radix, problem.longest)
         if diagram is None:
             raise TooLargeError(f"{concepts.name} has too many samples to encode: the limit is {MOST_SAMPLES:,}")
         self._samples = diagram.samples()

@@ -8,7 +8,7 @@ from itertools import product
 import numpy as np
 
 from samplecomp.core.concept_class import ConceptClass, distinct_rows, first_occurrences
-from samplecomp.core.kind import CLASSICAL, Kind
+from samplecomp.core.kind import BY_EXAMPLE, Kind
 from samplecomp.core.labels import Label, to_label
 from samplecomp.core.question import Question
 from samplecomp.encodings.slots import count_slots
@@ -26,8 +26,8 @@ class Problem(Question):
 
     def __init__(self, concepts: ConceptClass, kind: Kind) -> None:
         super().__init__(concepts, kind)
-        self.require_within(CLASSICAL, "the encoding")
-        self.n_points = concepts.n_points
+        self.require_within(BY_EXAMPLE, "the encoding")
+        self.n_points, self.longest = concepts.n_points, kind.longest_sample(concepts.n_points)
         self.neighbours = concepts.perturbations or tuple((x,) for x in range(self.n_points))
         self.choices, self.rows = _digits(concepts)
         self.radix = self.choices.shape[1]
@@ -103,12 +103,14 @@ class Problem(Question):
         One per concept already serves every sample. A stable labelled scheme sends the kept set's own message.
         """
         most = 1 if self.kind.stable and self.kind.labelled else self.concepts.n_concepts
-        return np.array([min(count_slots(self.kind, kept, size), most) for kept in range(min(size, self.n_points) + 1)])
+        return np.array([min(count_slots(self.kind, kept, size), most) for kept in range(min(size, self.longest) + 1)])
 
     @property
     def largest_size(self) -> int:
         """If any size is enough, this one is."""
-        return math.ceil(math.log2(len(self.rows))) + self.n_points if self.kind.count_bits else self.n_points
+        if self.kind.count_bits:
+            return self.longest + math.ceil(math.log2(len(self.rows)))
+        return self.longest + len(self.rows) * self.kind.repeats
 
     def labels_of(self, digits: Array) -> Array:
         """The label indices of samples or predictors, keeping -1."""

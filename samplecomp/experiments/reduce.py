@@ -108,7 +108,7 @@ class _Folder:
     def _questions(self) -> dict[Path, Asked]:
         """The file of each question. A majority row also needs the result that its lower end comes from."""
         plans = self._reductions.plans
-        named = {"own-count-bits" if kind.count_bits else "own": (of, kind) for of, kind in self._reductions.direct}
+        named = dict(zip(("own", "own-count-bits", "own-repeats"), self._reductions.direct, strict=False))
         for plan in plans:
             named |= {_binary_name(plan.theorem.id, kind): (plan.inflation.binary, kind) for kind in plan.kinds}
         for plan in plans:

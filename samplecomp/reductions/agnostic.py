@@ -51,10 +51,9 @@ class Agnostic(Scheme):
 
     def encode(self, sample: Sequence[Example]) -> Message:
         concepts = self.concepts
-        best = concepts.example_table[least_loss(concepts, sample, self.goal)].tolist()
         if not self._regression:
-            right = {x for x, label in sample if best[x] == concepts.label_index.get(label)}
-            return self.inner.encode(tuple((x, concepts.labels[best[x]]) for x in sorted(right)))
+            return self.inner.encode(concepts.best_part(sample))
+        best = concepts.example_table[least_loss(concepts, sample, self.goal)].tolist()
         first = dict(reversed(sample))
         points, bits = self.inner.encode(tuple((x, concepts.labels[best[x]]) for x in sorted(first)))
         return Message(tuple((x, first[x]) for x in points), bits)
@@ -80,17 +79,12 @@ def _needs_unit_labels(goal: Goal) -> bool:
 
 
 def least_loss(concepts: ConceptClass, sample: Sequence[Example], goal: Goal) -> int:
-    """The first row of least loss, counting repeats, in exact arithmetic.
+    """The first row of least regression loss, counting repeats, in exact arithmetic.
 
-    >>> least_loss(ConceptClass.from_rows(["0", "1"]), [(0, 0), (0, 1), (0, 1)], Goal())
+    >>> least_loss(ConceptClass.from_rows(["0", "1"]), [(0, 0), (0, 1), (0, 1)], Goal.of(0, loss=1))
     1
     """
     counts = Counter(sample)
-    if goal.epsilon is None:
-        right = np.zeros(concepts.n_concepts, np.int64)
-        for (x, label), count in counts.items():
-            right += count * (concepts.example_table[:, x] == concepts.label_index.get(label, -2))
-        return int(right.argmax())
     seen = defaultdict(list)
     for (x, label), count in counts.items():
         seen[x].append((Fraction(label), count))

@@ -66,8 +66,9 @@ class Optimum:
 class Comparison(ShownInNotebooks):
     """`votes` is None unless the caller fixed them.
 
-    `direct` and `direct_count_bits` are the class's own least sizes. They are None under an l_p loss and beside an
-    agnostic row, since `solve` answers for realizable samples under the zero-one or the sup loss.
+    The `direct` fields are the class's own least sizes: plain, with bits counted, and with repeats as well. They are
+    None under an l_p loss and beside an agnostic row,
+    since `solve` answers for realizable samples under the zero-one or the sup loss.
     """
 
     concepts: ConceptClass
@@ -76,11 +77,14 @@ class Comparison(ShownInNotebooks):
     rows: tuple[ReductionRow, ...]
     direct: Optimum | None
     direct_count_bits: Optimum | None
+    direct_repeats: Optimum | None
     seconds: float
 
     @property
     def own_optima(self) -> list[Optimum]:
-        return [optimum for optimum in (self.direct, self.direct_count_bits) if optimum is not None]
+        return [
+            optimum for optimum in (self.direct, self.direct_count_bits, self.direct_repeats) if optimum is not None
+        ]
 
     def to_json(self) -> dict[str, Any]:
         return {
@@ -91,5 +95,6 @@ class Comparison(ShownInNotebooks):
             "rows": [row.to_json() for row in self.rows],
             "direct": self.direct and self.direct.to_json(),
             "direct_count_bits": self.direct_count_bits and self.direct_count_bits.to_json(),
+            "direct_repeats": self.direct_repeats and self.direct_repeats.to_json(),
             "seconds": round(self.seconds, 3),
         }

@@ -32,6 +32,8 @@ _DIMENSIONS: dict[str, Callable[[ConceptClass], Dimension[Any]]] = {
     "vc": vc_dimension,
 }
 _DIMENSION_SHARE = 0.03
+_OWN_KINDS = (Kind(), Kind(count_bits=True), Kind(count_bits=True, repeats=True))
+"""The last is the most generous reading of the paper's Definition 2.1."""
 _SOLVING_SHARE = 0.75
 _ROW_SHARE = 0.5
 _MORE_VOTES_SHARE = 0.3
@@ -61,7 +63,7 @@ class Reductions:
         self._goal = replace(goal, agnostic=True) if agnostic and all(agnostic) else goal
         self.direct: list[Asked] = []
         if with_direct and goal.power is None and not goal.agnostic and not any(agnostic):
-            self.direct = [(concepts, Kind(epsilon=goal.epsilon, count_bits=counted)) for counted in (False, True)]
+            self.direct = [(concepts, replace(kind, epsilon=goal.epsilon)) for kind in _OWN_KINDS]
         binary = [(plan.inflation.binary, kind) for plan in self.plans for kind in (*plan.kinds, plan.weakest)]
         self.optima = Optima([*binary, *self.direct], seed, workers)
         self.derived: dict[str, Result] = {}
@@ -81,9 +83,9 @@ class Reductions:
                 rows.append(self._row(plan, *dimensions[number]))
         # The derived schemes are now starts for the class itself, which gets the time that is left.
         self.optima.narrow(self.direct)
-        plain, counted = [self.optima.least(*question) for question in self.direct] or (None, None)
+        plain, counted, repeating = [self.optima.least(*question) for question in self.direct] or (None, None, None)
         seconds = time.perf_counter() - began
-        return Comparison(self.concepts, self._goal, self._votes, tuple(rows), plain, counted, seconds)
+        return Comparison(self.concepts, self._goal, self._votes, tuple(rows), plain, counted, repeating, seconds)
 
     def _try_more_votes(self, plan: Plan) -> None:
         """More votes are worth a search where fewer are known to need more than a free predictor does."""

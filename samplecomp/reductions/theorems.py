@@ -6,7 +6,7 @@ from fractions import Fraction
 
 from samplecomp.classes.inflated import EXACT, SETTINGS, known_theorem, require_setting, theorem_id
 from samplecomp.core.concept_class import ConceptClass
-from samplecomp.core.kind import Kind
+from samplecomp.core.kind import CLASSICAL, Kind
 from samplecomp.core.question import Setting
 from samplecomp.core.scheme import Scheme
 from samplecomp.reductions import codes
@@ -64,6 +64,8 @@ class Theorem:
 
     def need_met_by(self, kind: Kind) -> str:
         """The route that makes the most of a binary scheme of this kind."""
+        if kind.features not in CLASSICAL:
+            raise InputError(f"{self.id} does not take a binary scheme that is {kind}")
         met = {"any": True, "proper": kind.proper, "majority": bool(kind.majority), "stable": kind.stable}
         for need in reversed(self.routes):
             if met[need] and kind.epsilon is None:

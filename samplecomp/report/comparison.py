@@ -41,6 +41,7 @@ def comparison_table(report: Comparison) -> Table:
     cells = list(map(reduction_cells, report.rows))
     for optimum in report.own_optima:
         name = "least, with bits" if optimum.kind.count_bits else "least, no bits"
+        name += " and repeats" if optimum.kind.repeats else ""
         cells.append({"theorem": name, "points + bits": optimum_text(optimum)})
     title = " ".join([f"Reductions of {report.concepts.name}: {report.goal}.", *_notes(report)])
     return Table(_TABLE_COLUMNS, [list(map(row.get, _TABLE_COLUMNS)) for row in cells], title, _TABLE_COLUMNS[3:])

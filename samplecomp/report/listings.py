@@ -1,7 +1,6 @@
 """Schemes and results as tables."""
 
 from collections.abc import Iterable
-from dataclasses import replace
 
 import numpy as np
 
@@ -67,23 +66,10 @@ def reading_order(scheme: TableScheme) -> Array:
     return np.lexsort((bits, np.strings.str_len(bits), *labels, *points.T[::-1], (points >= 0).sum(axis=1)))
 
 
-def with_rows(scheme: TableScheme, rows: Array) -> TableScheme:
-    """These rows, for showing only."""
-    return replace(
-        scheme,
-        kept_points=scheme.kept_points[rows],
-        kept_labels=None if scheme.kept_labels is None else scheme.kept_labels[rows],
-        bits=[scheme.bits[row] for row in rows.tolist()],
-        predicts=scheme.predicts[rows],
-        served=None,
-        triggers=None,
-    )
-
-
 def scheme_table(source: Scheme | Result, most_rows: int | None = None) -> Table:
     """Each message, and its predictor's label at each point."""
     scheme = table_of(source)
-    concepts, shown = scheme.concepts, with_rows(scheme, reading_order(scheme)[:most_rows])
+    concepts, shown = scheme.concepts, scheme.with_rows(reading_order(scheme)[:most_rows])
     if shown.predicts.size > MOST_CELLS:
         raise TooLargeError(f"the table would have {shown.predicts.size:,} cells, over the limit of {MOST_CELLS:,}")
     rows = [[message_text(concepts, row.message), *map(label_cell, row.predicts)] for row in shown.rows()]

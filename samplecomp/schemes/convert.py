@@ -1,15 +1,16 @@
 """Turn a table into a scheme of a weaker kind."""
 
+import math
 from dataclasses import replace
-from typing import TypeVar
+from typing import Any, TypeVar
 
 import numpy as np
 
 from samplecomp.core.example_index import label_columns
-from samplecomp.core.kind import CLASSICAL, Kind
+from samplecomp.core.kind import BY_EXAMPLE, NO_SIDE_INFORMATION, Kind
 from samplecomp.core.question import Question
-from samplecomp.core.table import Served, TableScheme
-from samplecomp.encodings.slots import count_slots, spell_slot
+from samplecomp.core.table import Served, TableScheme, Triggers
+from samplecomp.encodings.slots import at_places, count_slots, spell_rows
 from samplecomp.runtime.bits import Array
 from samplecomp.runtime.limits import checkpoint, require_memory
 from samplecomp.schemes.triggered import with_rows_by_trigger
@@ -24,9 +25,11 @@ def gives(source: Kind, target: Kind) -> bool:
     (True, False)
     """
     return (
-        (source.features | target.features) in CLASSICAL
+        (source.features | target.features) in BY_EXAMPLE
         and source.labelled <= target.labelled
         and source.ordered <= target.ordered
+        and source.repeats <= target.repeats
+        and (source.max_sample or math.inf) >= (target.max_sample or math.inf)
         and source.count_bits <= target.count_bits
         and source.bits <= target.bits
         and source.stable >= target.stable
@@ -42,12 +45,13 @@ def as_kind(scheme: TableScheme, kind: Kind) -> TableScheme | None:
     Labels, order and bits are traded for one another wherever the messages stay distinct. Under count-bits the size
     may therefore grow. Predictors that all happen to be rows make a proper scheme.
     """
-    Question(scheme.concepts, kind).require_within(CLASSICAL, "converting a table")
+    Question(scheme.concepts, kind).require_within(BY_EXAMPLE, "converting a table")
     source = scheme.kind
     if kind == source:
         return scheme
     # Whether the messages fit is settled below. The predictors may be tamer than their kind promises.
-    promised = replace(source, labelled=kind.labelled, ordered=kind.ordered, bits=kind.bits, count_bits=kind.count_bits)
+    slots = _slot_fields(kind)
+    promised = replace(source, labelled=kind.labelled, **slots)
     if not source.tolerance and scheme.predicts.max(initial=0) < len(scheme.concepts.labels):
         promised = replace(promised, epsilon=None)
     if promised.most_votes > kind.most_votes and _predicts_rows(scheme):
@@ -55,16 +59,41 @@ def as_kind(scheme: TableScheme, kind: Kind) -> TableScheme | None:
     if not gives(promised, kind):
         return None
     scheme = replace(scheme, served=scheme.served if kind.stable else None)
+    if kind.max_sample is not None:
+        scheme = _without_long_rows(scheme, kind.max_sample)
     if not kind.proper:
         scheme = replace(scheme, predicts=np.maximum(scheme.predicts, 0))
     if kind.labelled and not source.labelled:
         scheme = with_labels(scheme)
-    same_slots = (kind.bits, kind.count_bits, kind.ordered) == (source.bits, source.count_bits, source.ordered)
-    if same_slots and kind.labelled >= source.labelled:
+    if slots == _slot_fields(source) and kind.labelled >= source.labelled:
         return replace(scheme, kind=kind)
     if kind.labelled >= source.labelled and not (source.bits or source.count_bits or source.ordered):
         return replace(scheme, kind=kind, bits=["0" * kind.bits] * len(scheme))
     return _renumbered(scheme, kind)
+
+
+def _slot_fields(kind: Kind) -> dict[str, Any]:
+    return {name: getattr(kind, name) for name in NO_SIDE_INFORMATION}
+
+
+def _without_long_rows(scheme: TableScheme, most_examples: int) -> TableScheme:
+    """No sample of at most so many examples holds a longer kept set or trigger."""
+    short = (_distinct(scheme.kept_points, None)[0] >= 0).sum(axis=1) <= most_examples
+    renamed, table = np.cumsum(short) - 1, scheme.with_rows(np.flatnonzero(short))
+    if (served := scheme.served) is not None:
+        rows, samples = (part[short[served.rows]] for part in served)
+        return replace(table, served=Served(renamed[rows], samples))
+    if (triggers := scheme.triggers) is not None:
+        rows, points, labels = (part[(triggers.points >= 0).sum(axis=1) <= most_examples] for part in triggers)
+        return replace(table, triggers=Triggers(renamed[rows], points, labels))
+    return table
+
+
+def _distinct(points: Array, labels: _Labels) -> tuple[Array, _Labels]:
+    """Each row's kept examples in column order, without repeats."""
+    points, labels = in_column_order(points, labels)
+    repeated = np.diff(points, axis=1, prepend=-1) == 0
+    return in_column_order(np.where(repeated, -1, points), labels if labels is None else np.where(repeated, -1, labels))
 
 
 def in_column_order(points: Array, labels: _Labels) -> tuple[Array, _Labels]:
@@ -130,19 +159,15 @@ def _close_labellings(scheme: TableScheme) -> tuple[Array, Array]:
 
 def _renumbered(scheme: TableScheme, kind: Kind) -> TableScheme | None:
     """Give the rows that keep the same set one slot each, an order and a bit string, if there are enough."""
-    points, labels = in_column_order(scheme.kept_points, scheme.kept_labels if kind.labelled else None)
-    bits = ["0" * kind.bits] * len(scheme)
+    points, labels = _distinct(scheme.kept_points, scheme.kept_labels if kind.labelled else None)
+    n_kept, slots = (points >= 0).sum(axis=1), np.empty(len(points), np.int64)
     taken: dict[bytes, int] = {}
     for row, kept_set in enumerate(map(bytes, points if labels is None else np.hstack([points, labels]))):
-        slot = taken[kept_set] = taken.get(kept_set, -1) + 1
-        if not slot:
-            continue
-        checkpoint()
-        n_kept = int((points[row] >= 0).sum())
-        if not kind.count_bits and slot >= count_slots(kind, n_kept, n_kept):
+        slots[row] = taken[kept_set] = taken.get(kept_set, -1) + 1
+    for count in np.unique(n_kept).tolist():
+        endless = kind.count_bits or (kind.repeats and count)
+        if not endless and slots[n_kept == count].max() >= count_slots(kind, count, count):
             return None
-        order, bits[row] = spell_slot(kind, n_kept, slot)
-        for kept in (points, labels):
-            if kept is not None:
-                kept[row, :n_kept] = kept[row, order]
-    return replace(scheme, kind=kind, kept_points=points, kept_labels=labels, bits=bits)
+    places, bits = spell_rows(kind, n_kept, slots)
+    labels = None if labels is None else at_places(labels, places)
+    return replace(scheme, kind=kind, kept_points=at_places(points, places), kept_labels=labels, bits=bits)

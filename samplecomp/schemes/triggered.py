@@ -56,10 +56,10 @@ def plainest(scheme: TableScheme) -> TableScheme:
 def without_triggers(scheme: TableScheme) -> TableScheme:
     if scheme.triggers is None or not scheme.kind.stable:
         return replace(scheme, triggers=None)
-    return replace(scheme, triggers=None, served=_served(scheme.concepts, scheme.triggers))
+    return replace(scheme, triggers=None, served=_served(scheme.concepts, scheme.triggers, scheme.kind.max_sample))
 
 
-def _served(concepts: ConceptClass, triggers: Triggers) -> Served:
+def _served(concepts: ConceptClass, triggers: Triggers, most_examples: int | None) -> Served:
     """Sets of examples are bit masks here."""
     if len(triggers.rows) > _MOST_LISTED_TRIGGERS:
         raise TooLargeError(f"the scheme has over {_MOST_LISTED_TRIGGERS:,} triggers, too many to list their samples")
@@ -69,7 +69,9 @@ def _served(concepts: ConceptClass, triggers: Triggers) -> Served:
     sets = [sum(1 << example for example in examples if example >= 0) for examples in numbers]
     rows, masks = [], []
     for place, (row, trigger) in enumerate(zip(triggers.rows.tolist(), sets, strict=True)):
-        samples = avoiding(sets[:place], trigger, [offer for offer in offers if not trigger & ~offer])
+        around = [offer for offer in offers if not trigger & ~offer]
+        is_full = trigger.bit_count() == most_examples
+        samples = avoiding(sets[:place], trigger, [trigger] if is_full and around else around)
         rows += [row] * len(samples)
         masks += samples
     which, example = np.nonzero([unpack(mask, len(index)) for mask in masks])

@@ -6,10 +6,13 @@ Both need the samples on one domain to exclude each other, which distinct ones d
 import numpy as np
 
 from samplecomp.core.evidence import Counting, Density
+from samplecomp.core.kind import BY_EXAMPLE, Feature
 from samplecomp.runtime.bits import Array
 from samplecomp.runtime.bitsets import members
-from samplecomp.schemes.counting import COUNTABLE, count_messages
+from samplecomp.schemes.counting import count_messages
 from samplecomp.solver.workspace import Workspace
+
+_SUPPORTED = BY_EXAMPLE & ~Feature.TOLERANCE
 
 
 def messages_inside(work: Workspace, size: int) -> Array:
@@ -28,7 +31,7 @@ def samples_inside(work: Workspace) -> Array:
 
 def counting_bound(work: Workspace, lower: int) -> Counting | None:
     """The best counting bound, on the fewest points, if it refutes `lower`."""
-    if work.traces is None or work.problem.features not in COUNTABLE:
+    if work.traces is None or work.problem.features not in _SUPPORTED:
         return None
     best = None
     for size in range(lower, work.problem.largest_size + 1):

@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from samplecomp.core.kind import CLASSICAL
+from samplecomp.core.kind import BY_EXAMPLE, Feature
 from samplecomp.core.table import MOST_ROWS, MOST_SAVED_ROWS, ListingScheme
 from samplecomp.schemes.constructions.starting import starting_schemes
 from samplecomp.solver.attack import Found, Known, Steps, to_beat
@@ -39,7 +39,7 @@ def general_plans(work: Workspace, known: Known) -> list[Plan]:
         plans.append(Plan("a long table", partial(_long_table, work, known), delay=_LONG_TABLES.delay(work)))
     if work.wide and problem.concepts.spec:  # A graphical model's closed form is as small as any peeling.
         plans.append(Plan("closed forms", partial(_constructions, work, known, 0)))
-    if problem.features in CLASSICAL and (kind.labelled or kind.bits or kind.count_bits):
+    if problem.features in BY_EXAMPLE and (kind.labelled or kind.bits or kind.pays_for_side_information):
         timing = _PEELING_WHEN_WIDE if work.wide else _PEELING_WHEN_TINY if work.n_samples <= TINY_SAMPLES else _PEELING
         plans.append(Plan("peeling", partial(peeling_attack, work, known), None, timing.delay(work), timing.share))
     return plans
@@ -47,7 +47,8 @@ def general_plans(work: Workspace, known: Known) -> list[Plan]:
 
 def part_plans(work: Workspace, known: Known, narrow: Narrow, narrow_part: Narrow) -> list[Plan]:
     """`narrow` is the whole search, and `narrow_part` the same without parts of its own."""
-    if work.problem.features not in CLASSICAL:
+    # A stable table cannot be lifted if its messages repeat points.
+    if work.problem.features not in BY_EXAMPLE or Feature.REPEATS | Feature.STABLE in work.problem.features:
         return []
     wait = 0 if work.wide else _construction_timing(work).delay(work)
     merged_share = _MERGED_SHARE_WHEN_WIDE if work.wide else _MERGED_SHARE

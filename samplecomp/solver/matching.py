@@ -28,7 +28,8 @@ _FIRST_BOUND_SAMPLES = 300
 def matching_attack(target: Target) -> Steps:
     work, size = target.work, target.size
     problem, slots = work.problem, work.problem.slots(size)
-    for points in _ranked_domains(work, size) if work.traces is not None else grown_domains(work, _MOST_GROWN_POINTS):
+    most_points = min(_MOST_GROWN_POINTS, problem.longest)
+    for points in _ranked_domains(work, size) if work.traces is not None else grown_domains(work, most_points):
         if isinstance(points, Cost):
             yield points
             continue
@@ -51,7 +52,8 @@ def matching_attack(target: Target) -> Steps:
 def first_bounds(work: Workspace, lower: int) -> Iterator[Counting]:
     """Ever better bounds from counting on one greedy chain of small domains, which takes moments on any class."""
     problem = work.problem
-    for points in grown_domains(work, _FIRST_BOUND_POINTS, width=1, most_cells=_FIRST_BOUND_CELLS):
+    most_points = min(_FIRST_BOUND_POINTS, problem.longest)
+    for points in grown_domains(work, most_points, width=1, most_cells=_FIRST_BOUND_CELLS):
         if isinstance(points, Cost):
             continue
         rows = clashing_rows(work, points, _FIRST_BOUND_SAMPLES)
@@ -100,7 +102,8 @@ def _ranked_domains(work: Workspace, size: int) -> Iterator[list[int] | Cost]:
     assert work.traces is not None
     crowding = work.traces / np.maximum(messages_inside(work, size), 1)
     for domain in np.argsort(-crowding, kind="stable")[:_MOST_DOMAINS]:
-        yield list(members(int(domain)))
+        if work.traces[domain]:
+            yield list(members(int(domain)))
 
 
 @Kernel

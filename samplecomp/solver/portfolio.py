@@ -85,7 +85,7 @@ class Portfolio:
         result = self.result
         assert result.lower is not None
         tops = [
-            None if result.kind.count_bits else result.concepts.n_points,
+            None if result.kind.pays_for_side_information else result.kind.longest_sample(result.concepts.n_points),
             None if result.upper is None else result.upper - 1,
             result.asked,
         ]

@@ -8,7 +8,7 @@ from collections.abc import Callable
 from typing import Literal, NamedTuple
 
 from samplecomp.core.evidence import WeightTable
-from samplecomp.core.kind import CLASSICAL, RESTRICTED, Feature
+from samplecomp.core.kind import BY_EXAMPLE, RESTRICTED, Feature
 from samplecomp.solver.attack import Steps, Target
 from samplecomp.solver.cdcl import cdcl_attack, symmetry_breaking_attack
 from samplecomp.solver.fractional import fractional_attack
@@ -31,7 +31,7 @@ TINY_SAMPLES = 250
 """SAT settles a problem with this few samples sooner than numba loads, so there the kernels wait."""
 _TINY_WAIT_MS = 150
 _SMALL_SAMPLES = 1_000
-_UNSTABLE = CLASSICAL & ~Feature.STABLE
+_UNSTABLE = BY_EXAMPLE & ~Feature.STABLE
 
 
 class Timing(NamedTuple):
@@ -86,7 +86,7 @@ ATTACKS = (
         "matching",
         matching_attack,
         aim="refute",
-        supports=CLASSICAL,
+        supports=BY_EXAMPLE,
         needs=_counted,
         timing=Timing(share=0.25, ms=2, easy_runs=2),
         tiny=Timing(share=0.25, ms=_TINY_WAIT_MS),
@@ -96,7 +96,7 @@ ATTACKS = (
         "matching in place of counting",
         matching_attack,
         aim="refute",
-        supports=CLASSICAL,
+        supports=BY_EXAMPLE,
         needs=lambda work: not _counted(work),
         timing=Timing(share=8),
         wide=Timing(share=3, ms=50),
@@ -117,7 +117,7 @@ ATTACKS = (
         "SAT on kept examples",
         kept_attack,
         aim="refute",
-        supports=CLASSICAL,
+        supports=BY_EXAMPLE,
         needs=_stable,
         timing=Timing(share=1),
     ),
@@ -125,7 +125,7 @@ ATTACKS = (
         "exact cover",
         cover_attack,
         aim="find",
-        supports=CLASSICAL,
+        supports=BY_EXAMPLE,
         needs=_stable,
         timing=Timing(share=2, ms=20),
         small=Timing(share=0.5, ms=_TINY_WAIT_MS),
@@ -134,7 +134,7 @@ ATTACKS = (
         "crowded restrictions",
         crowded_restrictions_attack,
         aim="refute",
-        supports=CLASSICAL & ~Feature.ROBUST,
+        supports=BY_EXAMPLE & ~Feature.ROBUST,
         needs=_stable,
         timing=Timing(share=1, ms=100),
         small=Timing(share=0.5, ms=300),
@@ -144,7 +144,7 @@ ATTACKS = (
         "short samples",
         short_samples_attack,
         aim="refute",
-        supports=CLASSICAL & ~Feature.COUNTED_BITS,
+        supports=BY_EXAMPLE & ~(Feature.COUNTED_BITS | Feature.REPEATS),
         needs=may_be_impossible,
         timing=Timing(share=0.2, ms=5),
         lowest_size_only=True,
@@ -186,7 +186,7 @@ ATTACKS = (
         "peeling in a random order",
         unlabelled_peeling_attack,
         aim="find",
-        supports=CLASSICAL,
+        supports=BY_EXAMPLE,
         needs=lambda work: not work.problem.kind.labelled and (work.wide or work.problem.kind.stable),
         timing=Timing(share=2),
         wide=Timing(share=8),
@@ -223,7 +223,7 @@ ATTACKS = (
         "fractional bound",
         fractional_attack,
         aim="refute",
-        supports=CLASSICAL,
+        supports=BY_EXAMPLE,
         timing=Timing(share=0.1, ms=500, easy_runs=10),
         wide=Timing(share=0.1, ms=1000),
     ),
@@ -231,7 +231,7 @@ ATTACKS = (
         "SAT with symmetry breaking",
         symmetry_breaking_attack,
         aim="refute",
-        supports=CLASSICAL,
+        supports=BY_EXAMPLE,
         needs=lambda work: not _stable(work),
         timing=Timing(share=0.2, ms=1000, easy_runs=20),
         wide=Timing(share=0.2, ms=2000),

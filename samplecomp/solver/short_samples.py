@@ -30,7 +30,7 @@ def short_samples_attack(target: Target) -> Steps:
     """Refute the largest size, at which a message may keep every point, on ever longer samples."""
     work, problem = target.work, target.problem
     short = Core(work.examples)
-    for length in range(1, min(target.size + 1, problem.n_points) + 1):
+    for length in range(1, min(target.size + 1, problem.longest) + 1):
         yield from short.up_to(length)
         n_messages = int(problem.slots(length).max()) * 2**length
         clauses_per_sample = n_messages * length + (len(problem.rows) if problem.restricted else 0)

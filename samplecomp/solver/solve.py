@@ -9,7 +9,7 @@ from samplecomp.backends.choice import Backend, get_backend
 from samplecomp.checking.results import verify_result
 from samplecomp.checking.schemes import verify_scheme
 from samplecomp.core.concept_class import ConceptClass
-from samplecomp.core.kind import CLASSICAL, Kind
+from samplecomp.core.kind import BY_EXAMPLE, Kind
 from samplecomp.core.question import Question
 from samplecomp.core.result import Interrupted, Result, Unfinished
 from samplecomp.core.scheme import Scheme
@@ -60,7 +60,7 @@ def solve(
     >>> solve(square).upper, solve(square, Kind(labelled=False)).upper
     (1, 2)
     """
-    Question(concepts, kind).require_within(CLASSICAL, "solve")
+    Question(concepts, kind).require_within(BY_EXAMPLE, "solve")
     if size is not None and size < 0:
         raise InputError(f"the size must be 0 or more, not {size}")
     chosen = None if backend == "auto" else get_backend(backend)

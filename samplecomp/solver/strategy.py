@@ -6,7 +6,7 @@ from functools import partial
 from weakref import WeakValueDictionary
 
 from samplecomp.backends.choice import Backend
-from samplecomp.core.kind import CLASSICAL, Feature
+from samplecomp.core.kind import BY_EXAMPLE, Feature
 from samplecomp.core.result import Result
 from samplecomp.solver.attack import Target, with_finding
 from samplecomp.solver.counting import counting_bound, density_bound
@@ -64,7 +64,7 @@ RESTRICTIONS = Attack(
     "restrictions",
     partial(restriction_attack, finding=_narrow_part, refuting=partial(_narrow_part, aim="refute")),
     aim="refute",
-    supports=CLASSICAL & ~(Feature.ROBUST | Feature.STABLE),
+    supports=BY_EXAMPLE & ~(Feature.ROBUST | Feature.STABLE),
     timing=Timing(share=0.5, ms=700, easy_runs=20),
     wide=Timing(share=0.7, ms=700),
     lowest_size_only=True,

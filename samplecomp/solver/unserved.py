@@ -68,7 +68,7 @@ def find_unserved(
     )
     yield Cost(right.size / 200)
     while search.state[_DONE] < len(rows) and search.state[_FOUND] < most:
-        yield Cost(100 + _search(search, messages.width, each) / _STEPS_PER_MICROSECOND)
+        yield Cost(100 + _search(search, messages.width, each, problem.longest) / _STEPS_PER_MICROSECOND)
     count = search.state[_FOUND]
     chosen = unpack_words(search.found[:count], problem.n_points)
     return distinct_rows(np.where(chosen, rows[search.found_in[:count]], -1))
@@ -107,12 +107,19 @@ def _random_below(state: Array, bound: int) -> int:
 
 
 @hot
-def _propagate(search: _Search, top: int) -> int:
+def _propagate(search: _Search, top: int, longest: int) -> int:
     """Decide the points that a clause forces. Returns an open clause with the fewest points left, or the outcome."""
     clauses, inside, outside = search.clauses, search.inside, search.outside
     changed, tightest = True, _ESCAPED
     while changed:
         changed, tightest, fewest, n_open = False, _ESCAPED, 1 << 30, 0
+        room = longest
+        for word in range(inside.shape[1]):
+            room -= popcount(inside[top, word])
+        if room < 0:
+            return _CONFLICT
+        for word in range(inside.shape[1] if room == 0 else 0):
+            outside[top, word] = ~inside[top, word]
         for i in range(search.n_open[top]):
             escaped, options = 0, 0
             for word in range(clauses.shape[2]):
@@ -164,7 +171,7 @@ def _branch(search: _Search, top: int, clause: int) -> None:
 
 
 @Kernel
-def _search(search: _Search, width: int, each: int) -> int:
+def _search(search: _Search, width: int, each: int, longest: int) -> int:
     """Go on for a slice, looking for `each` samples per concept, and return the steps taken."""
     steps, state = 0, search.state
     while steps < _STEPS_PER_CALL and state[_DONE] < len(search.rows) and state[_FOUND] < len(search.found) - each:
@@ -176,7 +183,7 @@ def _search(search: _Search, width: int, each: int) -> int:
             search.n_open[0], state[_DEPTH] = state[_N_CLAUSES], 1
         top = state[_DEPTH] - 1
         steps += 3 * search.n_open[top] + 20
-        outcome = _propagate(search, top)
+        outcome = _propagate(search, top, longest)
         if outcome == _ESCAPED:
             for word in range(search.found.shape[1]):
                 search.found[state[_FOUND], word] = search.inside[top, word]

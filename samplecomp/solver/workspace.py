@@ -35,7 +35,8 @@ class Workspace:
 
     @cached_property
     def diagram(self) -> Diagram | None:
-        return Diagram.of(self.problem.maximal, self.problem.radix) if self.problem.n_points < 32 else None
+        problem = self.problem
+        return Diagram.of(problem.maximal, problem.radix, problem.longest) if problem.n_points < 32 else None
 
     @cached_property
     def traces(self) -> Array | None:

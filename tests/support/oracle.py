@@ -41,8 +41,11 @@ class Question:
 
     @cached_property
     def samples(self):
-        found = {sample for row in self.rows for sample in subsets(self.examples_of(row))}
+        found = {sample for row in self.rows for sample in subsets(self.examples_of(row), self.kind.max_sample)}
         return sorted(found, key=lambda sample: (-len(sample), repr(sorted(sample))))
+
+    def realizable(self, sample):
+        return any(sample <= self.examples_of(row) for row in self.rows)
 
     def is_right(self, predictor, sample):
         if self.kind.epsilon is None:
@@ -70,9 +73,14 @@ class Question:
         """Everything that the decoder may see when these examples are kept."""
         seen = sorted(kept) if self.kind.labelled else sorted(x for x, _ in kept)
         orders = permutations(seen) if self.kind.ordered else [tuple(seen)]
-        lengths = range(size - len(kept) + 1) if self.kind.count_bits else [self.kind.bits]
-        strings = ["".join(bits) for length in lengths for bits in product("01", repeat=length)]
-        return list(product(orders, strings))
+        if self.kind.repeats:
+            sequences = (order for length in range(size + 1) for order in product(seen, repeat=length))
+            orders = [order for order in sequences if set(order) == set(seen)]
+        return [(order, bits) for order in orders for bits in self.strings(size - len(order))]
+
+    def strings(self, room):
+        lengths = range(room + 1) if self.kind.count_bits else [self.kind.bits]
+        return ["".join(bits) for length in lengths for bits in product("01", repeat=length)]
 
     def choices(self, size):
         return {s: [(kept, self.messages(kept, size)) for kept in subsets(s, size)] for s in self.samples}
@@ -136,7 +144,7 @@ class Question:
 
     def least_size(self, exists=None):
         """None when no size is enough."""
-        sizes = count() if self.kind.count_bits else range(self.n + 1)
+        sizes = count() if self.kind.count_bits or self.kind.repeats else range(self.n + 1)
         return next(filter(exists or self.exists, sizes), None)
 
     def decoders(self, size):
@@ -154,7 +162,8 @@ class Question:
         if len({(row.kept, row.bits) for row in rows}) < len(rows):
             return "a message has two rows"
         for row in rows:
-            if len(set(row.points)) < len(row.points) or not set(row.points) <= set(range(self.n)):
+            repeats_a_point = len(set(row.points)) < len(set(row.kept) if self.kind.repeats else row.points)
+            if repeats_a_point or not set(row.points) <= set(range(self.n)):
                 return "a row keeps no set of points"
             if set(row.bits) - set("01") or (not self.kind.count_bits and len(row.bits) != self.kind.bits):
                 return "a row has the wrong bits"
@@ -166,7 +175,7 @@ class Question:
                 return "a predictor is not admissible"
             if "*" in row.predicts and not self.kind.proper:
                 return "a predictor is undefined somewhere"
-            if not all(s in self.samples and row.fits(s) and self.is_right(row.predicts, s) for s in row.serves):
+            if not all(self.realizable(s) and row.fits(s) and self.is_right(row.predicts, s) for s in row.serves):
                 return "a row lists a sample that cannot use it"
         for sample in self.samples if self.kind.stable else ():
             if sum(row.fits(sample) and any(sample <= served for served in row.serves) for row in rows) != 1:

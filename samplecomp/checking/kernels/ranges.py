@@ -14,8 +14,11 @@ from samplecomp.runtime.limits import require_memory
 _STEPS_PER_CALL = 30_000_000
 
 
-def extensions(index: ExampleIndex, sets: Array) -> Array:
-    """For each set T, the examples e such that some row offers all of T and e. Quickest if the rows are sorted."""
+def extensions(index: ExampleIndex, sets: Array, most_examples: int | None = None) -> Array:
+    """For each set T, the examples e such that T + e is a sample, of at most `most_examples` if that is given.
+
+    It is quickest if the rows of the index are sorted.
+    """
     n_words = -(-len(index) // 64)
     require_memory(len(sets) * n_words * 8, "the extensions of the kept sets")
     found, by_block = np.zeros((len(sets), n_words), np.uint64), np.ascontiguousarray(index.spaces.T)
@@ -23,7 +26,19 @@ def extensions(index: ExampleIndex, sets: Array) -> Array:
     run = _extend.sized(len(sets) * by_block.size * 3)
     for some in slices(len(sets), 10 * _STEPS_PER_CALL // (by_block.size + 1)):
         run(index.spaces, by_block, in_block, index.everyone, sets[some], found[some])
+    if most_examples is not None:
+        lengths = (sets >= 0).sum(axis=1)
+        found[lengths > most_examples] = 0
+        found[lengths == most_examples] &= _as_words(sets[lengths == most_examples], n_words)
     return found
+
+
+def _as_words(sets: Array, n_words: int) -> Array:
+    words = np.zeros((len(sets), n_words), np.uint64)
+    for examples in sets.T:
+        bits = (examples >= 0).astype(np.uint64) << (examples & 63).astype(np.uint64)
+        words[np.arange(len(sets)), examples >> 6] |= bits
+    return words
 
 
 @Kernel

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from enum import IntEnum
 from itertools import permutations
 
-from samplecomp.core.kind import CLASSICAL, Feature, Kind
+from samplecomp.core.kind import BY_EXAMPLE, Feature, Kind
 
 
 class Symmetry(IntEnum):
@@ -20,9 +20,9 @@ class Symmetry(IntEnum):
 
 
 _SUPPORTS = {
-    Symmetry.POINTS: CLASSICAL,
-    Symmetry.REVERSAL: CLASSICAL & ~Feature.MAJORITY,  # A majority breaks ties by label.
-    Symmetry.LABELS: CLASSICAL & ~(Feature.MAJORITY | Feature.TOLERANCE),  # A tolerance reads distances into labels.
+    Symmetry.POINTS: BY_EXAMPLE,
+    Symmetry.REVERSAL: BY_EXAMPLE & ~Feature.MAJORITY,  # A majority breaks ties by label.
+    Symmetry.LABELS: BY_EXAMPLE & ~(Feature.MAJORITY | Feature.TOLERANCE),  # A tolerance reads distances into labels.
 }
 
 

@@ -29,6 +29,7 @@ def plot_comparison(report: Comparison, *, title: str | None = None) -> Figure:
     ]
     for optimum in report.own_optima:
         colour, dashes = (INK, ":") if optimum.kind.count_bits else (GREEN, "-")
+        dashes = "--" if optimum.kind.repeats else dashes
         label = f"least size, {optimum.kind}: {optimum_text(optimum)}"
         handles.append(axes.axvline(optimum.lower, color=colour, linestyle=dashes, linewidth=1.6, label=label))
         if optimum.upper is not None and optimum.upper > optimum.lower:

@@ -12,7 +12,7 @@ from samplecomp.core.result import Result
 from samplecomp.core.scheme import Scheme
 from samplecomp.core.table import TableScheme
 from samplecomp.report.explanation import lower_reason, verdict
-from samplecomp.report.listings import reading_order, table_of, with_rows
+from samplecomp.report.listings import reading_order, table_of
 from samplecomp.report.phrases import counted, message_text, shortened
 from samplecomp.report.pictures.grids import Grid, chosen, draw_grids, draw_image, draw_key, is_readable
 from samplecomp.report.pictures.lettering import legible, name_text
@@ -55,7 +55,7 @@ def plot_scheme(
     heading = f"{counted(len(table), 'message')}, each with its predictor"
     notes = []
     if is_readable(len(table), concepts.n_points) and (not beside_class or is_readable(*concepts.table.shape)):
-        shown = with_rows(table, order)
+        shown = table.with_rows(order)
         names = [shortened(message_text(concepts, row.message), _MOST_MESSAGE_CHARACTERS) for row in shown.rows()]
         rows = [f"{legible(name)} →" for name in names]
         grid = Grid(heading, shown.predicts, palette, _point_names(concepts), rows, _kept(shown))
@@ -65,7 +65,7 @@ def plot_scheme(
             notes.append("In the class, they mark where a concept is not constant on U(x).")
     else:
         numbers, columns = chosen(len(table)), chosen(concepts.n_points)
-        shown, names = with_rows(table, order[numbers]), _point_names(concepts, columns)
+        shown, names = table.with_rows(order[numbers]), _point_names(concepts, columns)
         if beside_class:
             members = chosen(concepts.n_concepts)
             draw_image(sheet, _class_heading(concepts), concepts.table[np.ix_(members, columns)], palette, names)

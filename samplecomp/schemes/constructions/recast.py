@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from samplecomp.core.concept_class import Sample
-from samplecomp.core.kind import CLASSICAL, Kind
+from samplecomp.core.kind import BY_EXAMPLE, Kind
 from samplecomp.core.labels import UNDEFINED
 from samplecomp.core.question import Question
 from samplecomp.core.schema import kind_to_json
@@ -25,7 +25,7 @@ class _Recast(ListingScheme):
     """Labels that the new kind may not send go first in the bits, then the scheme's own bits, then padding."""
 
     def __init__(self, scheme: Scheme, kind: Kind) -> None:
-        Question(scheme.concepts, kind).require_within(CLASSICAL, "a construction")
+        Question(scheme.concepts, kind).require_within(BY_EXAMPLE, "a construction")
         self.concepts, self.kind, self._scheme = scheme.concepts, kind, scheme
         source = scheme.kind
         self._label_bits = (len(self.concepts.labels) - 1).bit_length() * (source.labelled and not kind.labelled)

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from samplecomp.checking.by_samples import tabulate_by_samples
 from samplecomp.classes.graphical import GraphicalClass
 from samplecomp.core.concept_class import ConceptClass
-from samplecomp.core.kind import CLASSICAL, Kind
+from samplecomp.core.kind import BY_EXAMPLE, Kind
 from samplecomp.core.question import Question
 from samplecomp.core.scheme import Scheme
 from samplecomp.core.table import MOST_SAVED_ROWS, ListingScheme, TableScheme
@@ -50,7 +50,7 @@ def starting_schemes(
     >>> min(scheme.size for _, scheme in starting_schemes(thresholds, Kind(labelled=False)))
     1
     """
-    Question(concepts, kind).require_within(CLASSICAL, "the choice of a construction")
+    Question(concepts, kind).require_within(BY_EXAMPLE, "the choice of a construction")
     sizes: list[int] = []
     has_table = False
     for candidate in _candidates(concepts, kind):

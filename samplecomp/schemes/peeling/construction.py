@@ -56,7 +56,7 @@ def peel_in_random_orders(
     class from the side that is farthest from a random concept, and every third does so in fewer stages.
     """
     problem, unpeeled = examples.problem, Peeling(examples)
-    while unpeeled.size < min(size, problem.n_points) and not unpeeled.exhausted:
+    while unpeeled.size < min(size, problem.longest) and not unpeeled.exhausted:
         yield from unpeeled.grow()
     for attempt in count() if attempts is None else attempts:
         trial = unpeeled.copy()

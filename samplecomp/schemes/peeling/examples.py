@@ -74,7 +74,9 @@ class Examples:
 
     def ranges(self, triggers: Array) -> Array:
         """For each small set of an ordered list, the examples of the samples that hold it and no earlier one."""
-        return np.asarray(extensions(self.index, triggers) & ~completions(triggers, len(self)))
+        return np.asarray(
+            extensions(self.index, triggers, self.problem.kind.max_sample) & ~completions(triggers, len(self))
+        )
 
     def as_digits(self, sets: Array) -> Array:
         """Small sets as samples, with a digit or -1 at each point."""

@@ -11,13 +11,14 @@ which a peeling exists. A scheme of that size or less, of any sort, then need on
 import copy
 import math
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import repeat
 
 import numpy as np
 
 from samplecomp.checking.kernels.ranges import extensions
 from samplecomp.core.example_index import slices
-from samplecomp.core.kind import Kind
+from samplecomp.core.kind import NO_SIDE_INFORMATION
 from samplecomp.core.table import TableScheme
 from samplecomp.encodings.decoding import to_values
 from samplecomp.runtime.bits import Array
@@ -50,7 +51,7 @@ class Peeling:
         self._restricted = examples.problem.restricted
 
     def _new_sets(self, members: Array, facets: Array) -> Sets:
-        around = extensions(self.examples.index, members)
+        around = extensions(self.examples.index, members, self.examples.problem.kind.max_sample)
         return Sets(members, facets, around, around.copy(), np.full(len(members), UNTESTED, np.int8))
 
     @property
@@ -172,9 +173,7 @@ class Peeling:
         problem, (sets, ranges) = self.examples.problem, self.peeled(only_needed=True)
         triggers = self.examples.as_triggers(sets, np.arange(len(sets)))
         values, predicts = to_values(problem, self.examples.predictors(ranges))
-        kind = Kind(
-            stable=True, proper=problem.kind.proper, majority=problem.kind.majority, epsilon=problem.kind.epsilon
-        )
+        kind = replace(problem.kind, labelled=True, stable=True, agnostic=False, **NO_SIDE_INFORMATION)
         bits = [""] * len(sets)
         points, labels = triggers.points, triggers.labels
         return TableScheme(problem.concepts, kind, points, labels, bits, predicts, values, triggers=triggers)

@@ -63,7 +63,7 @@ class Core:
             level = self._next_level()
             if len(level.members):
                 self.levels.append(level)
-            self.complete = not len(level.members) or len(self.levels) > self.examples.problem.n_points
+            self.complete = not len(level.members) or len(self.levels) > self.examples.problem.longest
 
     def _next_level(self) -> Level:
         """Each sample with a later example added, if that is a sample whose subsamples are all listed."""

@@ -7,7 +7,7 @@ import numpy as np
 
 from samplecomp.core.table import Served, TableScheme
 from samplecomp.encodings.decoding import to_values
-from samplecomp.encodings.slots import spell_slot
+from samplecomp.encodings.slots import at_places, spell_rows
 from samplecomp.runtime.bits import Array
 from samplecomp.runtime.bitsets import members, pack, pack_words, unpack
 from samplecomp.runtime.errors import TooLargeError
@@ -71,15 +71,15 @@ def _in_whole_class(core: Core, uses: Iterable[Use]) -> Iterator[Use]:
 def _table(core: Core, served: dict[_Message, list[int]]) -> TableScheme:
     examples, problem, kind = core.examples, core.examples.problem, core.examples.problem.kind
     kept = np.full((len(served), max(len(shown) for shown, _ in served)), -1, np.int32)
-    bits, needed, samples = [], [], []
-    for row, ((shown, slot), masks) in enumerate(served.items()):
+    needed, samples = [], []
+    for row, ((shown, _), masks) in enumerate(served.items()):
         checkpoint()
-        order, string = spell_slot(kind, len(shown), slot)
-        kept[row, : len(shown)] = [shown[place] for place in order]
-        bits.append(string)
+        kept[row, : len(shown)] = shown
         flags = np.array([unpack(mask, len(examples)) for mask in masks])
         needed.append(flags.any(axis=0))
         samples.append(examples.as_digits(np.where(flags, np.arange(len(examples)), -1)))
+    places, bits = spell_rows(kind, (kept >= 0).sum(axis=1), np.array([slot for _, slot in served]))
+    kept = at_places(kept, places)
     points, labels = kept, None
     if kind.labelled:
         _, points, labels = examples.as_triggers(kept, np.arange(len(kept)))

@@ -11,7 +11,7 @@ import numpy as np
 from samplecomp.classes import dimensions
 from samplecomp.classes.symmetry.relabellings import Symmetry, symmetry_of
 from samplecomp.core.concept_class import ConceptClass
-from samplecomp.core.kind import CLASSICAL, RESTRICTED, Kind
+from samplecomp.core.kind import BY_EXAMPLE, RESTRICTED, Kind
 from samplecomp.core.result import Result
 from samplecomp.experiments.search.claims.intervals import COUNT, MAYBE, Interval
 from samplecomp.solver.solve import solve
@@ -39,7 +39,7 @@ def interval_of(result: Result) -> Interval:
 
 def size(name: str, kind: Kind) -> Quantity:
     """The least size of a kind. A new concept is a new predictor for a proper or majority scheme, so it may help."""
-    growing = kind.features in CLASSICAL & ~RESTRICTED
+    growing = kind.features in BY_EXAMPLE & ~RESTRICTED
 
     def measure(concepts: ConceptClass, threshold: int | None) -> Result:
         return solve(concepts, kind, size=threshold, time_limit=None)
