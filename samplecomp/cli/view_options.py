@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from samplecomp.runtime.errors import VerificationError
+from samplecomp.runtime.failures import naming
 
 if TYPE_CHECKING:
     from samplecomp.core.result import Result
@@ -17,8 +18,5 @@ def saved_result(path: Path, recheck: bool) -> "Result":
     from samplecomp.report.console import showing_progress
     from samplecomp.storage.results import open_result, verify
 
-    try:
-        with showing_progress():
-            return verify(path) if recheck else open_result(path)
-    except VerificationError as error:
-        raise VerificationError(f"{path}: {error}") from None
+    with naming(path, VerificationError), showing_progress():
+        return verify(path) if recheck else open_result(path)

@@ -1,7 +1,6 @@
 """`reduce`, and the folder in which it keeps its results."""
 
-from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterable
 from dataclasses import replace
 from pathlib import Path
 
@@ -21,20 +20,13 @@ from samplecomp.reductions.plans import routes_for
 from samplecomp.reductions.reduce import Reductions
 from samplecomp.runtime import limits
 from samplecomp.runtime.errors import InputError, VerificationError
+from samplecomp.runtime.failures import RunFailed, naming, refusing
 from samplecomp.runtime.files import PathLike, file_stamp, require_writable
 from samplecomp.runtime.interrupts import deferring_signals
 from samplecomp.storage.improving import save_improvement
 from samplecomp.storage.results import open_result, save
 
 _SHARING_SECONDS = 2.0
-
-
-class Unsaved(InputError):
-    """The results could not be saved. `report` is the answer all the same."""
-
-    def __init__(self, reason: str, report: Comparison) -> None:
-        super().__init__(reason)
-        self.report = report
 
 
 def reduce(
@@ -76,7 +68,7 @@ def reduce(
         try:
             folder.save()
         except InputError as error:
-            raise Unsaved(str(error), report) from None
+            raise RunFailed(error, report) from None
         return report
 
 
@@ -86,10 +78,8 @@ class _Folder:
     def __init__(self, path: Path, reductions: Reductions) -> None:
         self._path, self._reductions = path, reductions
         self._opened: dict[Path, tuple[Result, object]] = {}
-        try:
+        with refusing(f"cannot make the folder {path}", OSError):
             path.mkdir(parents=True, exist_ok=True)
-        except OSError as error:
-            raise InputError(f"cannot make the folder {path}: {error.strerror}") from None
         for file, (concepts, kind) in self._questions().items():
             if (saved := self._open(file, concepts)) and saved.kind != kind:
                 raise _foreign(file)
@@ -120,7 +110,7 @@ class _Folder:
         require_writable(file, in_place=True)
         if (stamp := file_stamp(file)) is None:
             return None
-        with _naming(file):
+        with naming(file, VerificationError):
             saved = open_result(file)
         if not _same_table(saved.concepts, concepts):
             raise _foreign(file)
@@ -136,14 +126,14 @@ class _Folder:
                 if file in self._opened:
                     self._learn(file, self._opened[file][0])
                 elif file not in known:  # Another theorem, or another number of votes, may have used the same class.
-                    with _naming(file):
+                    with naming(file, VerificationError):
                         saved = open_result(file)
                     for concepts in classes:
                         if _same_table(saved.concepts, concepts):
                             self._learn(file, _about(concepts, saved))
 
     def _learn(self, file: Path, saved: Result) -> None:
-        with _naming(file):
+        with naming(file, VerificationError):
             self._reductions.optima.learn(verify_result(checked_part(saved)))
 
     def save(self) -> None:
@@ -187,14 +177,6 @@ def _binary_name(theorem: str, kind: Kind) -> str:
 
 def _foreign(file: Path) -> InputError:
     return InputError(f"{file} is a result for another class or goal; choose another folder")
-
-
-@contextmanager
-def _naming(file: Path) -> Iterator[None]:
-    try:
-        yield
-    except VerificationError as error:
-        raise VerificationError(f"{file}: {error}") from None
 
 
 def _same_table(one: ConceptClass, other: ConceptClass) -> bool:

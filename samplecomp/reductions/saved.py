@@ -3,16 +3,13 @@
 import msgspec
 
 from samplecomp.core.concept_class import ConceptClass
-from samplecomp.core.schema import (
-    kind_from_json,
-    kind_to_json,
-    scheme_to_json,
-)
+from samplecomp.core.schema import kind_from_json, kind_to_json, scheme_to_json
 from samplecomp.core.scheme import Recipe, Scheme
 from samplecomp.core.table import TableScheme
 from samplecomp.core.table_document import WrittenScheme, table_from_json
 from samplecomp.reductions.goal import Goal
 from samplecomp.runtime.errors import InputError
+from samplecomp.runtime.failures import refusing
 from samplecomp.schemes.constructions.catalogue import CONSTRUCTIONS
 
 
@@ -24,10 +21,8 @@ class Parameters(msgspec.Struct, forbid_unknown_fields=True):
 
     @staticmethod
     def of(recipe: Recipe) -> "Parameters":
-        try:
+        with refusing(f"the parameters of {recipe.name}", msgspec.ValidationError):
             return msgspec.convert(recipe.parameters, Parameters)
-        except msgspec.ValidationError as error:
-            raise InputError(f"the parameters of {recipe.name}: {error!s:.200}") from None
 
     def scheme_for(self, concepts: ConceptClass) -> Scheme:
         kind, saved = kind_from_json(self.scheme.kind), self.scheme

@@ -12,7 +12,7 @@ from samplecomp.report.comparison import least_size_text
 from samplecomp.report.console import print_lines
 from samplecomp.report.phrases import span
 from samplecomp.report.tables import Cell, Table
-from samplecomp.runtime.files import replacing
+from samplecomp.runtime.files import write_file
 
 FORMAT = 1
 _RECORD_COLUMNS = (
@@ -168,6 +168,5 @@ def write_bench_reports(benchmark: Benchmark) -> None:
         "report.tex": "\n".join(table.to_latex() for table in tables.values()),
     }
     for name, text in texts.items():
-        with replacing(benchmark.folder / name) as stream:
-            stream.write(text.encode())
+        write_file(benchmark.folder / name, text.encode())
     write_bench_plots(benchmark)

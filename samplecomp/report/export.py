@@ -10,7 +10,7 @@ from samplecomp.reductions.comparison import Comparison
 from samplecomp.report.comparison import comparison_table
 from samplecomp.report.listings import results_table, scheme_table
 from samplecomp.runtime.errors import InputError
-from samplecomp.runtime.files import PathLike, replacing
+from samplecomp.runtime.files import PathLike, write_file
 
 _FORMATS = {"tex": "latex", "csv": "csv", "md": "markdown", "html": "html"}
 
@@ -53,6 +53,5 @@ def export(
     else:
         text = table.to_csv() if chosen == "csv" else table.to_markdown()
     if path is not None:
-        with replacing(path) as stream:
-            stream.write(text.encode())
+        write_file(path, text.encode())
     return text

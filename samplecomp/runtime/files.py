@@ -66,6 +66,11 @@ def replacing(path: PathLike) -> Iterator[BinaryIO]:
         draft.replace(target)
 
 
+def write_file(path: PathLike, content: bytes) -> None:
+    with replacing(path) as stream:
+        stream.write(content)
+
+
 def require_writable(path: PathLike, *, in_place: bool = False) -> None:
     """Fail now, before long work, if `path` cannot be written. `in_place` allows it to be an input too."""
     if not in_place:

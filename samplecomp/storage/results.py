@@ -11,7 +11,7 @@ from samplecomp.checking.results import verify_result
 from samplecomp.core.result import Result
 from samplecomp.core.schema import to_document
 from samplecomp.runtime.errors import InputError, TooLargeError
-from samplecomp.runtime.files import PathLike, mark_input, replacing
+from samplecomp.runtime.files import PathLike, mark_input, write_file
 from samplecomp.runtime.json_text import decode_json
 from samplecomp.runtime.limits import within
 from samplecomp.storage.document import from_document
@@ -22,8 +22,7 @@ MOST_RESULT_BYTES = 400 << 20
 def save(result: Result, path: PathLike) -> None:
     """Write `result` in one step, so that an earlier file is never damaged. A name ending in .gz compresses."""
     content = msgspec.json.encode(to_document(result)) + b"\n"
-    with replacing(path) as stream:
-        stream.write(gzip.compress(content, 6, mtime=0) if _compressed(path) else content)
+    write_file(path, gzip.compress(content, 6, mtime=0) if _compressed(path) else content)
 
 
 def _compressed(path: PathLike) -> bool:

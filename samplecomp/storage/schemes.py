@@ -7,6 +7,7 @@ import msgspec
 from samplecomp.classes.files.reading import Reading, read_text
 from samplecomp.core.scheme import Message, Scheme
 from samplecomp.runtime.errors import InputError
+from samplecomp.runtime.failures import refusing
 from samplecomp.runtime.files import PathLike
 from samplecomp.runtime.json_text import decode_json
 from samplecomp.storage.results import open_result
@@ -28,10 +29,8 @@ def read_message(source: str, scheme: Scheme) -> Message:
     """The message in a file, or in `source` itself if that is a JSON object."""
     inline = source.lstrip().startswith("{")
     name = "the message" if inline else source
-    try:
+    with refusing(name, msgspec.ValidationError):
         message = msgspec.convert(decode_json(source if inline else read_text(source, Reading()), name), _Message)
-    except msgspec.ValidationError as error:
-        raise InputError(f"{name}: {error!s:.200}") from None
     if any(isinstance(item, tuple) != scheme.kind.labelled for item in message.kept):
         wanted = "[point, label] pairs" if scheme.kind.labelled else "points without labels"
         raise InputError(f"{name}: this scheme is {scheme.kind}, so `kept` must list {wanted}")

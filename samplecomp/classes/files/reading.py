@@ -9,6 +9,7 @@ from pathlib import Path
 from samplecomp.core.labels import UNDEFINED, Label
 from samplecomp.core.sizes import MOST_CONCEPTS, MOST_POINTS
 from samplecomp.runtime.errors import InputError, TooLargeError
+from samplecomp.runtime.failures import refusing
 from samplecomp.runtime.files import mark_input
 
 MOST_BYTES = 64 << 20
@@ -100,11 +101,8 @@ def require_readable_suffix(path: str) -> None:
 
 
 def read_bytes(path: str) -> bytes:
-    try:
-        with Path(path).open("rb") as stream:
-            content = stream.read(MOST_BYTES + 1)
-    except (OSError, ValueError) as error:
-        raise InputError(f"cannot read {path}: {getattr(error, 'strerror', None) or error}") from None
+    with refusing(f"cannot read {path}", OSError, ValueError), Path(path).open("rb") as stream:
+        content = stream.read(MOST_BYTES + 1)
     mark_input(path)
     if len(content) > MOST_BYTES:
         raise TooLargeError(f"{path} is too large: a file may have at most {MOST_BYTES >> 20} MB")

@@ -14,6 +14,7 @@ from samplecomp.classes.files.reading import EmptyFile, Reading, note, read_text
 from samplecomp.core.concept_class import ConceptClass, Example
 from samplecomp.core.labels import UNDEFINED, Label
 from samplecomp.runtime.errors import InputError
+from samplecomp.runtime.failures import refusing
 from samplecomp.runtime.files import PathLike
 
 _POINT_TITLES = {"point", "points", "x", "column", "name", "instance"}
@@ -97,10 +98,8 @@ def _has_header(cells: Cells, concepts: ConceptClass) -> bool:
 
 
 def _from_json(text: str, name: str, concepts: ConceptClass) -> list[Example]:
-    try:
+    with refusing(name, msgspec.ValidationError):
         pairs = msgspec.convert(decode_class_json(text, name), list[tuple[int | str, object]] | dict[str, object])
-    except msgspec.ValidationError as error:
-        raise InputError(f"{name}: {error!s:.200}") from None
     names = set(concepts.point_names or ())
     examples = concepts.examples(pairs)
     for point in () if isinstance(pairs, dict) else (point for point, _ in pairs):

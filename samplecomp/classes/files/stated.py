@@ -9,17 +9,15 @@ from samplecomp.classes.files.reading import ALL_LABELS, Reading
 from samplecomp.core.class_document import table_over
 from samplecomp.core.concept_class import ConceptClass
 from samplecomp.core.labels import UNDEFINED, Label, label_order
-from samplecomp.runtime.errors import InputError
+from samplecomp.runtime.failures import naming
 
 
 def as_stated(concepts: ConceptClass, reading: Reading) -> ConceptClass:
     """Without the ignored columns, and with marks such as `?` replaced by what `missing` says."""
     concepts = without_ignored(concepts, reading)
     marks = [label for label in concepts.labels if isinstance(label, str) and label.lower() in GAPS]
-    try:
+    with naming(concepts.name):
         return _relabelled(concepts, {mark: reading.meaning_of_gap(mark) for mark in marks}) if marks else concepts
-    except InputError as error:
-        raise InputError(f"{concepts.name}: {error}") from None
 
 
 def without_ignored(concepts: ConceptClass, reading: Reading) -> ConceptClass:

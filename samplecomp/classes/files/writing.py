@@ -15,7 +15,7 @@ from samplecomp.core.class_document import FORMAT, class_to_json
 from samplecomp.core.concept_class import ConceptClass
 from samplecomp.core.labels import UNDEFINED, label_to_json
 from samplecomp.runtime.errors import InputError, TooLargeError
-from samplecomp.runtime.files import PathLike, replacing, require_writable
+from samplecomp.runtime.files import PathLike, require_writable, write_file
 
 _PLAIN = re.compile(r"[\w.+*/=@'-]+")
 _FORMULA = re.compile(r"'*[=+\-@]")
@@ -34,8 +34,7 @@ def save_class(concepts: ConceptClass, path: PathLike) -> None:
         content = _table_text(concepts, suffix).encode()
     if len(content) > MOST_BYTES:
         raise TooLargeError(f"{path} would be over {MOST_BYTES >> 20} MB, too large to read back")
-    with replacing(path) as stream:
-        stream.write(content)
+    write_file(path, content)
 
 
 def _table_text(concepts: ConceptClass, suffix: str) -> str:

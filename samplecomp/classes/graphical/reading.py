@@ -10,6 +10,7 @@ from pathlib import Path
 from samplecomp.classes.graphical.graphical_class import GraphicalClass
 from samplecomp.classes.graphical.model import MOST_VARIABLES, GraphicalModel
 from samplecomp.runtime.errors import InputError, TooLargeError
+from samplecomp.runtime.failures import naming, refusing
 from samplecomp.runtime.files import PathLike
 from samplecomp.runtime.limits import checkpoint
 
@@ -45,21 +46,18 @@ def _parse_model(arguments: str) -> GraphicalModel:
         if not (ends := re.fullmatch(rf"\s*({_WHOLE})\s*-\s*({_WHOLE})\s*", edge)):
             raise InputError(f"{place}: {edge!r:.30} is not an edge such as 0-1")
         pairs.append((int(ends[1]), int(ends[2])))
-    try:
+    with naming(place):
         return GraphicalModel([int(count) for count in counts.split(",")], pairs)
-    except InputError as error:
-        raise type(error)(f"{place}: {error}") from None
 
 
 def _read_model(path: PathLike) -> GraphicalModel:
     """Variables that share a factor are joined. The factors' values play no part, and may be left out altogether."""
-    try:
-        with Path(path).open(encoding="utf-8-sig", errors="replace") as lines:
-            return _parse_uai(_Words(iter(partial(lines.readline, _LONGEST_LINE), "")))
-    except OSError as error:
-        raise InputError(f"cannot read {path}: {error.strerror or error}") from None
-    except InputError as error:
-        raise type(error)(f"{path}: {error}") from None
+    with (
+        refusing(f"cannot read {path}", OSError),
+        naming(path),
+        Path(path).open(encoding="utf-8-sig", errors="replace") as lines,
+    ):
+        return _parse_uai(_Words(iter(partial(lines.readline, _LONGEST_LINE), "")))
 
 
 class _Words:

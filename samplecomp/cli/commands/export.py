@@ -13,7 +13,7 @@ from samplecomp.cli.goal_options import Reduction, with_reduction
 from samplecomp.cli.options import ResultFile, TimeLimit
 from samplecomp.cli.view_options import Verify, saved_result
 from samplecomp.runtime.errors import InputError
-from samplecomp.runtime.files import replacing, require_writable
+from samplecomp.runtime.files import require_writable, write_file
 from samplecomp.runtime.limits import DEFAULT_TIME_LIMIT, within
 
 export = typer.Typer(help="Write a table for a paper: LaTeX, CSV, Markdown or HTML.", no_args_is_help=True)
@@ -75,8 +75,7 @@ def _write(subject: Callable[[], Any], out: Path | None, format: str | None, tim
     text = export(found, format=format, verify=False)  # `saved_result` has seen to that.
     if out:
         try:
-            with replacing(out) as stream:
-                stream.write(text.encode())
+            write_file(out, text.encode())
         except InputError:
             sys.stdout.write(text)
             raise

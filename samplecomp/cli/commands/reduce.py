@@ -9,6 +9,7 @@ from samplecomp.cli.app import app
 from samplecomp.cli.class_options import Source, with_class
 from samplecomp.cli.goal_options import Reduction, with_reduction
 from samplecomp.cli.options import Json, TimeLimit
+from samplecomp.runtime.failures import RunFailed
 from samplecomp.runtime.limits import DEFAULT_TIME_LIMIT, within
 
 Folder = Annotated[
@@ -29,14 +30,13 @@ def reduce(
     """Compare each reduction, run on the smallest binary scheme found, with the class's own least size."""
     unsaved = None
     with within(time_limit):
-        from samplecomp.experiments.reduce import Unsaved
         from samplecomp.report.comparison import print_comparison
         from samplecomp.report.console import print_json
 
         try:
             report = reduction(source(), out)
-        except Unsaved as error:
-            report, unsaved = error.report, error
+        except RunFailed as error:
+            report, unsaved = error.so_far, error
     if json:
         print_json(report.to_json())
     else:

@@ -17,7 +17,7 @@ from samplecomp.experiments.bench.suite import Suite, load_suite
 from samplecomp.experiments.bench.timing import UNTIMED_SECONDS
 from samplecomp.experiments.jobs import Job, Journal, Outcome, RunFailed, Scheduler, run_jobs
 from samplecomp.runtime.errors import InputError, VerificationError
-from samplecomp.runtime.files import PathLike, replacing
+from samplecomp.runtime.files import PathLike, write_file
 from samplecomp.runtime.limits import progress
 
 
@@ -100,6 +100,5 @@ def _keep(case: Case, saved: bytes, folder: Path) -> str:
     words = re.sub("[^a-z0-9]+", "-", f"{case.name:.60} {case.kind!s:.60} {case.method}".lower()).strip("-")
     name = f"results/{words}-{hashlib.sha256(saved).hexdigest()[:8]}.json.gz"
     (folder / "results").mkdir(exist_ok=True)
-    with replacing(folder / name) as stream:
-        stream.write(saved)
+    write_file(folder / name, saved)
     return name

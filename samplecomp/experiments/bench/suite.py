@@ -16,6 +16,7 @@ from samplecomp.experiments.bench.case import Case, Subject, without_folders
 from samplecomp.experiments.bench.methods import METHODS
 from samplecomp.experiments.bench.suite_file import MOST_SEED, Entry, SuiteFile, Texts, filled, listed
 from samplecomp.runtime.errors import InputError
+from samplecomp.runtime.failures import naming
 from samplecomp.runtime.files import PathLike
 from samplecomp.runtime.limits import DEFAULT_TIME_LIMIT, progress, require_memory
 
@@ -54,7 +55,7 @@ def load_suite(source: PathLike) -> Suite:
     subjects: dict[str, Subject] = {}
     held = 0
     for number, entry in enumerate(file.classes, 1):
-        try:
+        with naming(f"{shown}, entry {number}"):
             for case in _cases(Entry(specs=entry) if isinstance(entry, str) else entry, file, path.parent):
                 held += 0 if case.name in subjects else len(case.subject.pickled)
                 require_memory(held, "the classes of the suite")
@@ -63,8 +64,6 @@ def load_suite(source: PathLike) -> Suite:
                 if cases.setdefault((case.name, case.kind, case.method, case.seed), case).key != case.key:
                     raise InputError(f"{case.name:.80} is listed twice with different settings; give one a name")
                 suite_file.require_few_jobs(len(cases))
-        except InputError as error:
-            raise type(error)(f"{shown}, entry {number}: {error}") from None
     baseline = listed(file.baseline or [])
     if unused := set(baseline) - {case.method for case in cases.values()}:
         raise InputError(f"{shown}: the baseline {min(unused)!r:.60} is not among the suite's methods")

@@ -1,8 +1,9 @@
 """Jobs in processes that can be killed, on local cores or a Dask cluster, and a journal to resume them from."""
 
-from samplecomp.experiments.jobs.job import Job, RunFailed
+from samplecomp.experiments.jobs.job import Job
 from samplecomp.experiments.jobs.journal import Journal, read_journal
 from samplecomp.experiments.jobs.runner import Scheduler, run_jobs
+from samplecomp.runtime.failures import RunFailed
 from samplecomp.runtime.isolated import allow
 from samplecomp.runtime.supervision import Outcome
 

@@ -1,18 +1,10 @@
-"""A job, and the error of a run of jobs that could not finish."""
+"""A call with its limits."""
 
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass
 from typing import Any
 
 from samplecomp.runtime.errors import InputError
-
-
-class RunFailed(InputError):
-    """A search or a benchmark could not go on, or could not be saved. `so_far` is its answer up to there."""
-
-    def __init__(self, cause: Exception, so_far: Any) -> None:
-        super().__init__(str(cause))
-        self.so_far = so_far
 
 
 @dataclass(frozen=True)

@@ -10,7 +10,8 @@ from typing import Any, Generic, Self, TypeVar
 import msgspec
 
 from samplecomp.runtime.errors import InputError
-from samplecomp.runtime.files import PathLike, replacing
+from samplecomp.runtime.failures import refusing
+from samplecomp.runtime.files import PathLike, write_file
 
 FORMAT = 1
 FILE_NAME = "journal.jsonl"
@@ -33,13 +34,11 @@ class Journal(Generic[Entry]):
     def __init__(self, folder: PathLike, run: Mapping[str, Any], entry_type: type[Entry]) -> None:
         self.folder = Path(folder)
         self._path = self.folder / FILE_NAME
-        try:
+        with refusing(f"cannot use the folder {folder}", OSError):
             self.folder.mkdir(parents=True, exist_ok=True)
             if not self._path.exists() and any(not path.name.startswith(".") for path in self.folder.iterdir()):
                 raise InputError(f"{folder} holds other files; give a new or empty folder")
             self._file = self._path.open("a+b", buffering=0)
-        except OSError as error:
-            raise InputError(f"cannot use the folder {folder}: {error.strerror or error}") from None
         try:
             self.entries = self._resume(msgspec.json.encode(_Header(FORMAT, dict(run))) + b"\n", entry_type)
         except BaseException:
@@ -71,8 +70,7 @@ class Journal(Generic[Entry]):
         """Move the entries, and the files that match `patterns`, to a new subfolder. Any run may follow."""
         kept = next(path for number in count(1) if not (path := self.folder / f"earlier-{number}").exists())
         kept.mkdir()
-        with replacing(kept / FILE_NAME) as stream:
-            stream.write(self._path.read_bytes())
+        write_file(kept / FILE_NAME, self._path.read_bytes())
         for path in [path for pattern in patterns for path in self.folder.glob(pattern)]:
             path.rename(kept / path.name)
         self._file.truncate(0)
@@ -98,10 +96,8 @@ class Journal(Generic[Entry]):
 def read_journal(folder: PathLike, entry_type: type[Entry]) -> tuple[dict[str, Any], list[Entry]]:
     """The run and its entries so far. This changes nothing, so the run may still be going."""
     path = Path(folder) / FILE_NAME
-    try:
+    with refusing(f"cannot read {path}", OSError):
         content = path.read_bytes()
-    except OSError as error:
-        raise InputError(f"cannot read {path}: {error.strerror or error}") from None
     return _run(content, path), _entries(content, path, entry_type)
 
 
@@ -119,7 +115,5 @@ def _entries(content: bytes, path: Path, entry_type: type[Entry]) -> list[Entry]
 
 
 def _decoded(line: bytes, shape: type[Entry], complaint: str) -> Entry:
-    try:
+    with refusing(complaint, msgspec.DecodeError, UnicodeDecodeError, RecursionError):
         return msgspec.json.decode(line, type=shape)
-    except (msgspec.DecodeError, UnicodeDecodeError, RecursionError) as error:
-        raise InputError(f"{complaint}: {error}") from None

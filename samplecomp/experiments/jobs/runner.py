@@ -13,6 +13,7 @@ import cloudpickle
 
 from samplecomp.experiments.jobs.job import Job
 from samplecomp.runtime.errors import InputError
+from samplecomp.runtime.failures import refusing
 from samplecomp.runtime.interrupts import deferring_signals
 from samplecomp.runtime.limits import checkpoint, require_workers
 from samplecomp.runtime.supervision import Order, Outcome, WarmWorkers
@@ -93,10 +94,8 @@ def _place(workers: int, scheduler: Scheduler, security: Any) -> "_LocalCores | 
 
 
 def _order(job: Job) -> Order:
-    try:
+    with refusing(f"job {job.id} cannot be sent to a worker", pickle.PicklingError, TypeError):
         return Order(cloudpickle.dumps((job.function, job.arguments)), job.time_limit, job.memory_limit)
-    except (pickle.PicklingError, TypeError) as error:
-        raise InputError(f"job {job.id} cannot be sent to a worker: {error}") from None
 
 
 class _LocalCores:

@@ -13,7 +13,7 @@ from samplecomp.experiments.jobs import Journal, read_journal
 from samplecomp.experiments.search.findings import Findings
 from samplecomp.experiments.search.records import Record
 from samplecomp.runtime.errors import InputError
-from samplecomp.runtime.files import PathLike, replacing
+from samplecomp.runtime.files import PathLike, write_file
 from samplecomp.storage.results import save
 
 
@@ -47,7 +47,8 @@ def write_counterexamples(findings: Findings, folder: Path) -> None:
 
 
 def write_summary(findings: Findings, folder: Path) -> None:
-    with replacing(folder / "summary.json") as stream:
-        stream.write(msgspec.json.encode(findings.to_json()) + b"\n")
-    with replacing(folder / "undecided.jsonl") as stream:
-        stream.write(msgspec.json.Encoder().encode_lines([kept.document for kept in findings.waiting.values()]))
+    write_file(folder / "summary.json", msgspec.json.encode(findings.to_json()) + b"\n")
+    write_file(
+        folder / "undecided.jsonl",
+        msgspec.json.Encoder().encode_lines([kept.document for kept in findings.waiting.values()]),
+    )

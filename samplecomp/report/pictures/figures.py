@@ -10,7 +10,7 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
 from samplecomp.runtime.errors import InputError
-from samplecomp.runtime.files import PathLike, replacing
+from samplecomp.runtime.files import PathLike, write_file
 from samplecomp.runtime.limits import require_memory
 
 # The palette of Okabe and Ito, which stays distinct under the common forms of colour blindness.
@@ -44,8 +44,7 @@ def save_figure(figure: Figure, path: PathLike, *, dpi: int = _DOTS_PER_INCH) ->
     suffix = picture_format(path, dpi)
     require_memory(int(12 * figure.get_figwidth() * figure.get_figheight() * dpi**2), "the picture")
     content = _rendered(figure, suffix, dpi)
-    with replacing(path) as stream:
-        stream.write(content)
+    write_file(path, content)
 
 
 def _rendered(figure: Figure, suffix: str, dpi: int) -> bytes:

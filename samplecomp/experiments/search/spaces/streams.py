@@ -15,6 +15,7 @@ from samplecomp.classes.graphical import GraphicalClass
 from samplecomp.classes.load import load
 from samplecomp.core.concept_class import ConceptClass
 from samplecomp.runtime.errors import InputError, TooLargeError
+from samplecomp.runtime.failures import naming
 from samplecomp.runtime.files import PathLike
 from samplecomp.runtime.limits import checkpoint
 
@@ -59,10 +60,8 @@ def given_classes(source: PathLike | Iterable[Any], graph_class: str | None) -> 
     """The classes in an iterable or on the lines of a file (`-` is standard input). With `graph_class`, of graphs."""
     for place, item in _items(source):
         checkpoint()
-        try:
+        with naming(place):
             yield _class_of(item, place) if graph_class is None else _graph_class(item, graph_class)
-        except InputError as error:
-            raise type(error)(f"{place}: {error}") from None
 
 
 def _items(source: PathLike | Iterable[Any]) -> Iterator[tuple[str, Any]]:
