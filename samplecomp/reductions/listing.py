@@ -26,7 +26,7 @@ from samplecomp.runtime.bitsets import members, pack
 from samplecomp.runtime.errors import TooLargeError
 from samplecomp.runtime.limits import checkpoint, require_memory
 from samplecomp.schemes.peeling.examples import sorted_sets
-from samplecomp.schemes.triggered import maximal_sets
+from samplecomp.schemes.triggered import examples_of, maximal_sets, offered_masks
 
 Owner = tuple[Example, int]
 """An example, and the position in its block of the binary example that it stands for."""
@@ -58,7 +58,7 @@ class _Blocks:
             for place, (z, label) in enumerate(inflation.block(*example)):
                 self.columns[number, place], self.labels[number, place] = z, binary.label_index[label]
                 self.position[number, z, binary.label_index[label]] = place
-        self._offers = pack(concepts.example_table[:, index.points] == index.labels)
+        self._offers = offered_masks(concepts, index)
         self._spaces = np.vstack([index.spaces, index.everyone])
         self._holds = self.position >= 0
         self._holds[-1, -1] = True
@@ -159,10 +159,7 @@ def derived_table(
     table = TableScheme.from_rows(inflation.concepts, kind, listed)
     if not triggers:
         return table
-    own_points, own_labels = (
-        np.append(part, -1).astype(np.int32)[sets] for part in (blocks.index.points, blocks.index.labels)
-    )
-    return replace(table, triggers=Triggers(np.array(row_of_case), own_points, own_labels))
+    return replace(table, triggers=Triggers(np.array(row_of_case), *examples_of(blocks.index, sets)))
 
 
 def _each(cases: Array, owners: Array, positions: Array) -> Iterator[tuple[int, list[int], list[int]]]:

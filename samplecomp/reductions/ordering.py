@@ -18,6 +18,7 @@ from samplecomp.core.table import Row, TableScheme, Triggers
 from samplecomp.runtime.bitsets import pack, unpack_words
 from samplecomp.runtime.errors import TooLargeError
 from samplecomp.runtime.limits import checkpoint, require_memory
+from samplecomp.schemes.triggered import examples_of
 
 SmallSet = tuple[int, ...]
 
@@ -48,8 +49,7 @@ def table_with_triggers(scheme: Scheme, most_samples: int) -> TableScheme | None
     order = _order(sets, pack(unpack_words(extensions(index, padded), len(index)) & ~right))
     if order is None:
         return None
-    points, labels = (np.append(part, -1).astype(np.int32)[padded[order]] for part in (index.points, index.labels))
-    return replace(table, triggers=Triggers(rows[order], points, labels))
+    return replace(table, triggers=Triggers(rows[order], *examples_of(index, padded[order])))
 
 
 def _order(sets: list[SmallSet], mistakes: list[int]) -> list[int] | None:

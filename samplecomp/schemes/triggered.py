@@ -1,24 +1,26 @@
 """Tables with triggers: rebuilding their rows, and doing without the triggers where samples are few."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import reduce
+from itertools import chain
 from operator import or_
 
 import numpy as np
 
 from samplecomp.core.concept_class import ConceptClass
-from samplecomp.core.example_index import ExampleIndex
+from samplecomp.core.example_index import ExampleIndex, slices
 from samplecomp.core.table import Served, TableScheme, Triggers
 from samplecomp.runtime.bits import Array
 from samplecomp.runtime.bitsets import members, pack, unpack
 from samplecomp.runtime.errors import TooLargeError
-from samplecomp.runtime.limits import checkpoint
+from samplecomp.runtime.limits import checkpoint, require_memory
 
 _LONGEST_LISTED_SAMPLE = 16
 _MOST_LISTED_TRIGGERS = 5_000
 _MOST_SERVED_PER_ROW = 5_000
+_CELLS_PER_CHUNK = 1 << 17
 
 
 def needs_triggers(concepts: ConceptClass) -> bool:
@@ -64,18 +66,38 @@ def _served(concepts: ConceptClass, triggers: Triggers) -> Served:
     if len(triggers.rows) > _MOST_LISTED_TRIGGERS:
         raise TooLargeError(f"the scheme has over {_MOST_LISTED_TRIGGERS:,} triggers, too many to list their samples")
     index = ExampleIndex(concepts.example_table, len(concepts.labels))
-    offers = pack(concepts.example_table[:, index.points] == index.labels)
+    offers = offered_masks(concepts, index)
     numbers = index.number[triggers.points, triggers.labels].tolist()
     sets = [sum(1 << example for example in examples if example >= 0) for examples in numbers]
-    rows, masks = [], []
-    for place, (row, trigger) in enumerate(zip(triggers.rows.tolist(), sets, strict=True)):
-        samples = avoiding(sets[:place], trigger, [offer for offer in offers if not trigger & ~offer])
-        rows += [row] * len(samples)
-        masks += samples
-    which, example = np.nonzero([unpack(mask, len(index)) for mask in masks])
-    labels = np.full((len(masks), concepts.n_points), -1, np.int32)
-    labels[which, index.points[example]] = index.labels[example]
-    return Served(np.array(rows), labels)
+    per_trigger = [
+        avoiding(sets[:place], trigger, [offer for offer in offers if not trigger & ~offer])
+        for place, trigger in enumerate(sets)
+    ]
+    return as_served(index, triggers.rows.tolist(), per_trigger)
+
+
+def offered_masks(concepts: ConceptClass, index: ExampleIndex) -> list[int]:
+    """For each concept, the examples that it offers, as a bit mask."""
+    chunks = slices(concepts.n_concepts, _CELLS_PER_CHUNK // max(len(index), 1))
+    return [mask for some in chunks for mask in pack(concepts.example_table[some, index.points] == index.labels)]
+
+
+def as_served(index: ExampleIndex, rows: Sequence[int], masks: list[list[int]]) -> Served:
+    """Row `rows[i]` serves the samples `masks[i]`, which are bit masks of examples."""
+    owners = np.repeat(rows, list(map(len, masks)))
+    require_memory(len(owners) * index.n_points * 4, "the samples that each row serves")
+    samples = np.full((len(owners), index.n_points), -1, np.int32)
+    for sample, examples in zip(samples, chain.from_iterable(masks), strict=True):
+        checkpoint()
+        held = unpack(examples, len(index))
+        sample[index.points[held]] = index.labels[held]
+    return Served(owners, samples)
+
+
+def examples_of(index: ExampleIndex, numbers: Array) -> tuple[Array, Array]:
+    """The points and the label indices of these examples. The padding -1 stays."""
+    points, labels = (np.append(part, -1).astype(np.int32)[numbers] for part in (index.points, index.labels))
+    return points, labels
 
 
 def avoiding(earlier: list[int], kept: int, samples: list[int]) -> list[int]:

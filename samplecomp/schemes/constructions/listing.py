@@ -10,12 +10,12 @@ from samplecomp.core.kind import Kind
 from samplecomp.core.labels import Label
 from samplecomp.core.table import Served, TableScheme, Triggers
 from samplecomp.runtime.bits import Array
-from samplecomp.runtime.bitsets import pack, unpack
+from samplecomp.runtime.bitsets import pack
 from samplecomp.runtime.errors import TooLargeError
 from samplecomp.runtime.limits import checkpoint, require_memory
 from samplecomp.schemes.constructions.version_spaces import VersionSpaces
 from samplecomp.schemes.convert import in_column_order
-from samplecomp.schemes.triggered import maximal_sets
+from samplecomp.schemes.triggered import as_served, examples_of, maximal_sets, offered_masks
 
 _STEPS_PER_ROW = 25_000
 _STEPS_PER_CELL = 32
@@ -47,7 +47,7 @@ def table_of(
     served: Served | None,
 ) -> TableScheme:
     """`levels[k]` holds the messages that keep k examples, as numbers in `offers`. Stable if `served` is given."""
-    points, labels = _examples_of(offers, _padded(levels))
+    points, labels = in_column_order(*examples_of(offers, _padded(levels)))
     kind = replace(kind, stable=served is not None)
     kept_labels = labels if kind.labelled else None
     return TableScheme(concepts, kind, points, kept_labels, [""] * len(points), predicts, values, served)
@@ -60,7 +60,7 @@ def with_triggers(table: TableScheme, offers: VersionSpaces, levels: list[Array]
     """
     paths = _padded(levels)
     order = np.lexsort((np.zeros(len(paths)), *np.where(paths < 0, len(offers), paths).T[::-1]))
-    triggers = Triggers(order, *_examples_of(offers, paths[order]))
+    triggers = Triggers(order, *in_column_order(*examples_of(offers, paths[order])))
     return replace(table, kind=replace(table.kind, stable=stable), triggers=triggers)
 
 
@@ -72,18 +72,12 @@ def _padded(levels: list[Array]) -> Array:
     return padded
 
 
-def _examples_of(offers: VersionSpaces, numbers: Array) -> tuple[Array, Array]:
-    points, labels = (np.append(part, -1).astype(np.int32)[numbers] for part in (offers.points, offers.labels))
-    return in_column_order(points, labels)
-
-
 def served_samples(concepts: ConceptClass, offers: VersionSpaces, batches: Iterable[tuple[Array, Array]]) -> Served:
     """The maximal samples of each row of a stable table, where `offers` holds the examples of `concepts`.
 
     A batch has, for each of its rows, the version space of the kept examples, and which examples its samples may hold.
     """
-    numbers = offers.number[np.arange(concepts.n_points), concepts.example_table]
-    offered = [mask for chunk in offers.chunks(len(numbers)) for mask in pack(_flags(numbers[chunk], len(offers)))]
+    offered = offered_masks(concepts, offers)
     whole = set(offered)
     per_row = []
     for spaces, allowed in batches:
@@ -93,17 +87,4 @@ def served_samples(concepts: ConceptClass, offers: VersionSpaces, batches: Itera
                 per_row.append([mask])
             else:
                 per_row.append(maximal_sets(offered[c] & mask for c in offers.flags(space).nonzero()[0].tolist()))
-    rows = np.repeat(np.arange(len(per_row)), list(map(len, per_row)))
-    require_memory(len(rows) * concepts.n_points * 4, "the samples that each row serves")
-    samples = np.full((len(rows), concepts.n_points), -1, np.int32)
-    for sample, examples in zip(samples, (mask for masks in per_row for mask in masks), strict=True):
-        checkpoint()
-        held = unpack(examples, len(offers))
-        sample[offers.points[held]] = offers.labels[held]
-    return Served(rows, samples)
-
-
-def _flags(numbers: Array, n_examples: int) -> Array:
-    flags = np.zeros((len(numbers), n_examples + 1), bool)
-    np.put_along_axis(flags, numbers, True, axis=1)
-    return flags[:, :-1]
+    return as_served(offers, range(len(per_row)), per_row)
