@@ -1,5 +1,6 @@
 """What every builder of classes shares: the steps from arrays and sets to a class."""
 
+import math
 import operator
 from collections.abc import Hashable, Iterable, Sequence
 from typing import Any
@@ -19,6 +20,11 @@ def capped_power(base: int, exponent: int) -> int:
     return int(base ** min(exponent, 64))
 
 
+def count_subsets(n: int, most: int) -> int:
+    """The number of sets of at most `most` out of n things."""
+    return sum(math.comb(n, size) for size in range(most + 1))
+
+
 def whole(value: Any, what: str, least: int = 0) -> int:
     """`value`, which must be an integer of at least `least`."""
     if not isinstance(value, int | np.integer) or value < least:
@@ -27,11 +33,9 @@ def whole(value: Any, what: str, least: int = 0) -> int:
 
 
 def binary_digits(numbers: Array, width: int) -> Array:
-    """One row per number, with its highest bit first."""
-    digits = np.empty((len(numbers), width), np.int8)
-    for x in range(width):
-        digits[:, x] = numbers >> (width - 1 - x) & 1
-    return digits
+    """One row per 64-bit number: its last `width` bits, the highest first."""
+    leading = (numbers << 64 - width).astype(">u8").view(np.uint8).reshape(-1, 8)
+    return np.unpackbits(leading, axis=1, count=width).view(np.int8)
 
 
 def sorted_rows(table: Array) -> Array:
@@ -44,6 +48,12 @@ def own_names(points: Iterable[object]) -> list[str] | None:
     """The points' names, or None if they are just the column numbers."""
     names = [str(point) for point in points]
     return None if all(name == str(x) for x, name in enumerate(names)) else names
+
+
+def on_same_points(concepts: ConceptClass, table: Array, labels: Sequence[Label], name: str) -> ConceptClass:
+    """Another table, with the point names and the perturbation sets of `concepts`."""
+    names, sets = concepts.point_names, concepts.perturbations
+    return ConceptClass(table, labels, point_names=names, perturbations=sets, name=name)
 
 
 def from_codes(

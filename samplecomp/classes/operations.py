@@ -4,12 +4,11 @@ from collections.abc import Iterable, Sequence
 
 import numpy as np
 
-from samplecomp.classes.building import capped_power, own_names, whole
+from samplecomp.classes.building import capped_power, on_same_points, own_names, whole
 from samplecomp.core.class_document import table_over
 from samplecomp.core.concept_class import ConceptClass, SampleLike
 from samplecomp.core.labels import label_order
 from samplecomp.core.sizes import require_size
-from samplecomp.runtime.bits import Array
 from samplecomp.runtime.errors import InputError
 
 Points = Iterable[int | str]
@@ -44,7 +43,7 @@ def subclass(concepts: ConceptClass, rows: Iterable[int] | None = None, *, where
     chosen = chosen[concepts.consistent(concepts.examples(where))[chosen]]
     if not len(chosen):
         raise InputError(f"no concept of {concepts.name} is left in the subclass")
-    return _with_table(concepts, concepts.table[chosen], "subclass")
+    return on_same_points(concepts, concepts.table[chosen], concepts.labels, f"subclass({concepts.name})")
 
 
 def flip(concepts: ConceptClass, points: Points | None = None) -> ConceptClass:
@@ -56,7 +55,8 @@ def flip(concepts: ConceptClass, points: Points | None = None) -> ConceptClass:
     for x, nearby in enumerate(concepts.perturbations or ()):
         if (flipped[list(nearby)] != flipped[x]).any():
             raise InputError(f"flip must take all or none of the perturbation set of point {concepts.point_name(x)}")
-    return _with_table(concepts, np.where(flipped & (concepts.table >= 0), 1 - concepts.table, concepts.table), "flip")
+    table = np.where(flipped & (concepts.table >= 0), 1 - concepts.table, concepts.table)
+    return on_same_points(concepts, table, concepts.labels, f"flip({concepts.name})")
 
 
 def dual(concepts: ConceptClass) -> ConceptClass:
@@ -137,13 +137,3 @@ def _on_columns(concepts: ConceptClass, columns: list[int], names: list[str] | N
     name = f"{operation}({concepts.name})"
     table = concepts.table[:, columns]
     return ConceptClass(table, concepts.labels, point_names=names, perturbations=perturbations, name=name)
-
-
-def _with_table(concepts: ConceptClass, table: Array, operation: str) -> ConceptClass:
-    return ConceptClass(
-        table,
-        concepts.labels,
-        point_names=concepts.point_names,
-        perturbations=concepts.perturbations,
-        name=f"{operation}({concepts.name})",
-    )

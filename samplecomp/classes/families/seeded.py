@@ -6,7 +6,7 @@ from fractions import Fraction
 
 import numpy as np
 
-from samplecomp.classes.building import binary_digits, capped_power, whole
+from samplecomp.classes.building import binary_digits, capped_power, count_subsets, whole
 from samplecomp.core.concept_class import ConceptClass, distinct_rows
 from samplecomp.core.labels import to_number
 from samplecomp.core.sizes import require_size
@@ -68,7 +68,7 @@ def random_maximal(d: int, n: int, *, seed: int = 0) -> ConceptClass:
     name = f"maximal:{d},{n},seed={seed}"
     if d > n:
         raise InputError(f"a class on {n} points cannot have VC dimension {d}")
-    if n > _MOST_MAXIMAL_POINTS or (math.comb(n, d + 1) + 1000) * _sauer(d, n) > _MOST_MAXIMAL_STEPS:
+    if n > _MOST_MAXIMAL_POINTS or (math.comb(n, d + 1) + 1000) * count_subsets(n, d) > _MOST_MAXIMAL_STEPS:
         raise TooLargeError(f"{name} is too large: at most {_MOST_MAXIMAL_POINTS} points, and fewer above dimension 5")
     subsets = np.array([sum(bits) for bits in itertools.combinations([1 << x for x in range(n)], d + 1)], np.int64)
     members = binary_digits(subsets, n).astype(bool)
@@ -90,7 +90,3 @@ def random_maximal(d: int, n: int, *, seed: int = 0) -> ConceptClass:
             last_pattern = iter(f"{seen[subset].argmin():0{d + 1}b}")
             allowed[tuple(int(next(last_pattern)) if member else slice(None) for member in members[subset])] = False
     return ConceptClass(binary_digits(np.sort(kept), n), name=name)
-
-
-def _sauer(d: int, n: int) -> int:
-    return sum(math.comb(n, size) for size in range(d + 1))

@@ -5,13 +5,13 @@ walk flips one representative of each orbit of the model's symmetries, and decid
 method. A pattern is a bit mask whose highest bit is column 0.
 """
 
-import math
 from collections.abc import Iterator
 from itertools import combinations
 from typing import NamedTuple
 
 import numpy as np
 
+from samplecomp.classes.building import binary_digits, count_subsets
 from samplecomp.classes.graphical.model import GraphicalModel
 from samplecomp.runtime.bits import Array
 from samplecomp.runtime.limits import checkpoint, progress, require_memory
@@ -27,19 +27,14 @@ def can_list(model: GraphicalModel) -> bool:
     """Whether Cover's bound on the number of sign patterns is within the limit."""
     if model.rank > MOST_LISTED_RANK:
         return False
-    return 2 * sum(math.comb(model.n_points - 1, i) for i in range(model.rank)) <= MOST_LISTED
+    return 2 * count_subsets(model.n_points - 1, model.rank - 1) <= MOST_LISTED
 
 
 def list_concepts(model: GraphicalModel) -> Array:
     """One row per concept, in lexicographic order."""
     masks = np.arange(2**model.n_points) if model.is_complete else _sign_patterns(model)
     require_memory(len(masks) * (model.n_points + 8), f"the concepts of {model.spec}")
-    return _unpack(masks[1:], model.n_points)  # P and Q both sum to 1, so P < Q cannot hold everywhere.
-
-
-def _unpack(masks: Array, width: int) -> Array:
-    leading = (masks << 64 - width).astype(">u8").view(np.uint8).reshape(-1, 8)
-    return np.unpackbits(leading, axis=1, count=width).view(np.int8)
+    return binary_digits(masks[1:], model.n_points)  # P and Q both sum to 1, so P < Q cannot hold everywhere.
 
 
 def _sign_patterns(model: GraphicalModel) -> Array:
@@ -86,7 +81,7 @@ def _first_tableau(model: GraphicalModel) -> _Tableaux:
 def _separable(tableaux: _Tableaux, masks: Array) -> Array:
     """For each pattern, whether some f has sign(x) f(x) >= 1 everywhere. Pivots in place, by Bland's rule."""
     width = tableaux.entries.shape[2]
-    all_signs = 2 * _unpack(masks, width).astype(np.int64) - 1
+    all_signs = 2 * binary_digits(masks, width).astype(np.int64) - 1
     separable, live = np.zeros(len(masks), bool), np.arange(len(masks))
     while len(live):
         checkpoint()

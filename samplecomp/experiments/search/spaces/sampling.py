@@ -5,6 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from samplecomp.classes.building import count_subsets
 from samplecomp.experiments.search.kernels.growth import grow
 from samplecomp.experiments.search.spaces.universe import Universe, labellings
 from samplecomp.runtime.bits import Array
@@ -34,7 +35,7 @@ class Sampler:
         self._n_labellings = 2 << (most_vc or 0)
         self._most = most_concepts
         if not self._maximal:
-            sauer = sum(math.comb(universe.n_points, d) for d in range((most_vc or 0) + 1))
+            sauer = count_subsets(universe.n_points, most_vc or 0)
             ceiling = min(most_concepts, universe.n_rows if most_vc is None or universe.partial else sauer)
             self._most = min(most_concepts, math.ceil(2 * ceiling ** rng.random()))
         # Concepts with many `*` fit almost anywhere and leave no room for others, so each sampler has a usual number.
