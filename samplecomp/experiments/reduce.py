@@ -163,15 +163,9 @@ class _Folder:
 
 
 def _binary_name(theorem: str, kind: Kind) -> str:
-    need = (
-        "stable"
-        if kind.stable
-        else "proper"
-        if kind.proper
-        else f"majority-{kind.majority}"
-        if kind.majority
-        else "any"
-    )
+    if kind.majority:
+        return f"{theorem}-majority-{kind.majority}-binary"
+    need = "stable" if kind.stable else "proper" if kind.proper else "any"
     return f"{theorem}-{need}-binary"
 
 

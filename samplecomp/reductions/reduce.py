@@ -23,7 +23,7 @@ from samplecomp.reductions.plans import Plan, Route, plans_for
 from samplecomp.reductions.saved import recipe_with
 from samplecomp.reductions.theorems import theorem_named
 from samplecomp.runtime import limits
-from samplecomp.runtime.errors import InputError, VerificationError
+from samplecomp.runtime.errors import VerificationError
 from samplecomp.runtime.limits import until_stopped, within_share
 
 _DIMENSIONS: dict[str, Callable[[ConceptClass], Dimension[Any]]] = {
@@ -161,9 +161,7 @@ def compare(
     0
     """
     chosen = theorem_named(theorem)
-    need = binary or next(iter(chosen.routes))
-    if need not in chosen.routes:
-        raise InputError(f"{chosen.id} takes a binary scheme that is {' or '.join(chosen.routes)}, not {need!r:.60}")
+    need = chosen.route(binary)
     with limits.within(time_limit):
         goal = Goal.of(epsilon, loss, agnostic)
         return Reductions(concepts, goal, [(chosen, need)], votes, seed, with_direct=False).run().rows[0]

@@ -59,8 +59,14 @@ class Theorem:
             require_agnostic(concepts, goal)
         return goal
 
+    def route(self, need: str | None) -> str:
+        """`need` if the theorem takes that kind of binary scheme. By default, the first that it takes."""
+        if need and need not in self.routes:
+            raise InputError(f"{self.id} takes a binary scheme that is {' or '.join(self.routes)}, not {need!r:.60}")
+        return need or next(iter(self.routes))
+
     def inflation(self, concepts: ConceptClass, goal: Goal, need: str | None = None) -> Inflation:
-        return self.routes[need or next(iter(self.routes))][0](concepts, goal)
+        return self.routes[self.route(need)][0](concepts, goal)
 
     def need_met_by(self, kind: Kind) -> str:
         """The route that makes the most of a binary scheme of this kind."""

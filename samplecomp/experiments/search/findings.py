@@ -101,10 +101,6 @@ class Findings(ShownInNotebooks):
         return len(self.waiting)
 
     @property
-    def undecided_classes(self) -> list[ConceptClass]:
-        return [class_from_json(waiting.document) for waiting in self.waiting.values()]
-
-    @property
     def classes(self) -> int:
         return sum(coverage.verdicts.total() for coverage in self.coverage.values())
 

@@ -4,15 +4,14 @@ from fractions import Fraction
 from functools import partial
 from itertools import combinations, product
 
-from samplecomp.checking.by_samples import tabulate_by_samples
 from samplecomp.checking.definitions import require
-from samplecomp.checking.tables import verify_table
 from samplecomp.classes.dimensions.vc import vc_dimension
 from samplecomp.classes.graphical import Distributions, GraphicalClass, is_distribution, parse_ugm
 from samplecomp.core.concept_class import ConceptClass
 from samplecomp.core.kind import Kind
 from samplecomp.core.result import Result
 from samplecomp.core.scheme import Predictor
+from samplecomp.reductions.catalogue import run_on_samples
 from samplecomp.reductions.checks import graphical_schemes as schemes
 from samplecomp.reductions.checks.graphical_printed import is_partial_cube, one_inclusion_distances, without_gate
 from samplecomp.reductions.checks.statement import Expected, Finding, Statement
@@ -53,7 +52,7 @@ def _lower_bound(depth: int, seed: int) -> Finding:
         unlabelled = _solved(concepts, Kind(labelled=False), seed).lower
         require(unlabelled is not None and unlabelled >= vc, f"{{{rows}}} has unlabelled size {unlabelled}, VC {vc}")
         if counterexample is None and (labelled := _solved(concepts, Kind(), seed).scheme) and labelled.size < vc:
-            verify_table(tabulate_by_samples(labelled))
+            run_on_samples(labelled)
             counterexample = f"{{{rows}}} has VC dimension {vc} and a labelled scheme of size {labelled.size}"
     return Finding(len(classes), counterexample=counterexample, note="for unlabelled schemes")
 
@@ -95,7 +94,7 @@ def _table(number: int, absent: list[str]) -> ConceptClass:
     for concept, row in table.items():
         require(all(concept[x] == y for kept in row for x, y in kept), f"Table {number} has a set in the wrong row")
     concepts = ConceptClass.from_rows(table)
-    verify_table(scheme := tabulate_by_samples(PrintedTableScheme(concepts, number)))
+    scheme = run_on_samples(PrintedTableScheme(concepts, number))
     require(scheme.size == _searched_vc(concepts) == 3, f"Table {number} or its class does not have size 3")
     return concepts
 

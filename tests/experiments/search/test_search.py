@@ -261,7 +261,8 @@ def test_an_undecided_class_is_kept_and_tried_again(tmp_path):
         return True if ready or concepts.n_concepts < 4 else None
 
     first = search(slow, 2, version="1", out=tmp_path)
-    assert (first.exhausted, first.undecided, first.undecided_classes[0].n_concepts) == (False, 1, 4)
+    (undecided,) = first.waiting.values()
+    assert (first.exhausted, first.undecided, len(undecided.document["concepts"])) == (False, 1, 4)
     assert search("vc == 2", source=tmp_path / "undecided.jsonl").exhausted
     ready.append(True)
     second = search(slow, 2, version="1", out=tmp_path)

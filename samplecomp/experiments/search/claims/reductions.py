@@ -9,7 +9,6 @@ from samplecomp.experiments.search.claims.quantities import Quantity, interval_o
 from samplecomp.reductions.goal import Goal
 from samplecomp.reductions.reduce import compare
 from samplecomp.reductions.theorems import DEFAULT_VOTES, binary_kind, theorem_named
-from samplecomp.runtime.errors import InputError
 from samplecomp.solver.solve import solve
 
 SIDES = ("binary", "derived", "derived_points", "derived_bits")
@@ -22,9 +21,7 @@ def reduction(side: str, theorem_name: str, need: str | None, epsilon: Fraction 
     """
     theorem = theorem_named(theorem_name)
     name = f"{side}({theorem.id}{f', {need}' if need else ''})"
-    route = need or next(iter(theorem.routes))
-    if route not in theorem.routes:
-        raise InputError(f"{theorem.id} takes a binary scheme that is {' or '.join(theorem.routes)}, not {need!r:.60}")
+    route = theorem.route(need)
 
     def binary(concepts: ConceptClass, _: int | None) -> Interval:
         inflation = theorem.inflation(concepts, theorem.goal_for(concepts, Goal.of(epsilon)), route)
