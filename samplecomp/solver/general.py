@@ -36,7 +36,7 @@ def general_plans(work: Workspace, known: Known) -> list[Plan]:
     problem, kind = work.problem, work.problem.kind
     plans = [construction_plan(work, known, _construction_timing(work))]
     if work.wide and not problem.restricted:
-        plans.append(Plan("a long table", partial(_long_table, work, known), delay=_LONG_TABLES.delay(work)))
+        plans.append(Plan("a long table", partial(_long_table, known), delay=_LONG_TABLES.delay(work)))
     if work.wide and problem.concepts.spec:  # A graphical model's closed form is as small as any peeling.
         plans.append(Plan("closed forms", partial(_constructions, work, known, 0)))
     if problem.features in BY_EXAMPLE and (kind.labelled or kind.bits or kind.pays_for_side_information):
@@ -79,7 +79,7 @@ def _constructions(work: Workspace, known: Known, most_rows: int) -> Steps:
         yield Found(scheme, name)
 
 
-def _long_table(work: Workspace, known: Known) -> Steps:
+def _long_table(known: Known) -> Steps:
     """A closed form that was too long to save as a readable table may still be short enough to check."""
     result = known()
     if isinstance(result.scheme, ListingScheme) and not result.verified:
