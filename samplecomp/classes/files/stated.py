@@ -3,23 +3,21 @@
 import numpy as np
 
 from samplecomp.classes import operations
-from samplecomp.classes.building import from_codes
+from samplecomp.classes.building import from_codes, on_same_points
 from samplecomp.classes.files.cell_labels import GAPS
 from samplecomp.classes.files.reading import ALL_LABELS, Reading
 from samplecomp.core.class_document import table_over
 from samplecomp.core.concept_class import ConceptClass
 from samplecomp.core.labels import UNDEFINED, Label, label_order
-from samplecomp.runtime.errors import InputError
+from samplecomp.runtime.failures import naming
 
 
 def as_stated(concepts: ConceptClass, reading: Reading) -> ConceptClass:
     """Without the ignored columns, and with marks such as `?` replaced by what `missing` says."""
     concepts = without_ignored(concepts, reading)
     marks = [label for label in concepts.labels if isinstance(label, str) and label.lower() in GAPS]
-    try:
+    with naming(concepts.name):
         return _relabelled(concepts, {mark: reading.meaning_of_gap(mark) for mark in marks}) if marks else concepts
-    except InputError as error:
-        raise InputError(f"{concepts.name}: {error}") from None
 
 
 def without_ignored(concepts: ConceptClass, reading: Reading) -> ConceptClass:
@@ -38,14 +36,10 @@ def over_stated_labels(concepts: ConceptClass, reading: Reading) -> ConceptClass
     if reading.labels in (frozenset(), {ALL_LABELS}, set(concepts.labels)):
         return concepts
     labels = sorted(reading.labels | {label for label in concepts.labels if label == reading.missing}, key=label_order)
-    return _like(concepts, ConceptClass(table_over(concepts, labels), labels))
+    return on_same_points(concepts, table_over(concepts, labels), labels, concepts.name)
 
 
 def _relabelled(concepts: ConceptClass, changes: dict[Label, Label]) -> ConceptClass:
     meanings = [changes.get(label, label) for label in concepts.labels]
-    return _like(concepts, from_codes(concepts.table, [*meanings, UNDEFINED], concepts.name))
-
-
-def _like(concepts: ConceptClass, plain: ConceptClass) -> ConceptClass:
-    names, sets = concepts.point_names, concepts.perturbations
-    return ConceptClass(plain.table, plain.labels, point_names=names, perturbations=sets, name=concepts.name)
+    plain = from_codes(concepts.table, [*meanings, UNDEFINED], concepts.name)
+    return on_same_points(concepts, plain.table, plain.labels, concepts.name)
