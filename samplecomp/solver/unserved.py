@@ -11,6 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from samplecomp.core.concept_class import distinct_rows
+from samplecomp.core.example_index import slices
 from samplecomp.encodings.messages import Messages
 from samplecomp.encodings.problem import Problem
 from samplecomp.runtime.bits import Array, lowest_bit, popcount
@@ -19,6 +20,7 @@ from samplecomp.runtime.jit import Kernel, hot
 from samplecomp.solver.scheduler import Cost
 
 _STEPS_PER_CALL = 10_000_000
+_CELLS_PER_CHUNK = 1 << 22
 _STEPS_PER_MICROSECOND = 300
 _DONE, _DEPTH, _NOISE, _FOUND, _FOUND_HERE, _N_CLAUSES = range(6)
 _CONFLICT, _ESCAPED = -1, -2
@@ -49,8 +51,9 @@ def find_unserved(
     problem: Problem, messages: Messages, predictors: Array, most: int, rng: random.Random
 ) -> Generator[Cost, None, Array]:
     """Return up to about `most` unserved samples, and none only if there are none."""
-    right = problem.right_on(predictors)
-    wrong = np.stack([pack_words(~right[:, :, digit]) for digit in range(problem.radix)], axis=1).view(np.int64)
+    cells_each = problem.n_points * problem.radix
+    chunks = slices(len(predictors), _CELLS_PER_CHUNK // (cells_each + 1))
+    wrong = np.concatenate([_mistakes(problem, predictors[some]) for some in chunks])
     rows = problem.maximal[rng.sample(range(len(problem.maximal)), len(problem.maximal))]
     each, n_words, depth = -(-most // len(rows)), wrong.shape[2], problem.n_points + 2
     search = _Search(
@@ -66,12 +69,18 @@ def find_unserved(
         found_in=np.zeros(most + each, np.int64),
         state=np.array([0, 0, rng.getrandbits(30), 0, 0, 0]),
     )
-    yield Cost(right.size / 200)
+    yield Cost(len(predictors) * cells_each / 200)
     while search.state[_DONE] < len(rows) and search.state[_FOUND] < most:
         yield Cost(100 + _search(search, messages.width, each, problem.longest) / _STEPS_PER_MICROSECOND)
     count = search.state[_FOUND]
     chosen = unpack_words(search.found[:count], problem.n_points)
     return distinct_rows(np.where(chosen, rows[search.found_in[:count]], -1))
+
+
+def _mistakes(problem: Problem, predictors: Array) -> Array:
+    """For each predictor and digit, the points at which it is wrong on that digit."""
+    right = problem.right_on(predictors)
+    return np.stack([pack_words(~right[:, :, digit]) for digit in range(problem.radix)], axis=1).view(np.int64)
 
 
 @hot
