@@ -7,6 +7,7 @@ from scheme_definitions import SETTINGS, check, small_class
 
 from samplecomp.checking.tables import verify_table
 from samplecomp.classes.graphical import GraphicalClass
+from samplecomp.classes.load import load
 from samplecomp.core.concept_class import ConceptClass
 from samplecomp.core.kind import Kind
 from samplecomp.core.table import TableScheme
@@ -89,3 +90,12 @@ def test_an_unlisted_class_gets_a_closed_form(kind):
     sample = {x: int(x.bit_count() > 3) for x in range(0, 128, 5)}
     predictor = scheme.reconstruct(scheme.compress(sample))
     assert {x: predictor[x] for x in sample} == sample
+
+
+def test_a_large_class_is_not_tested_for_being_maximum():
+    """That takes minutes, in which no other attack would run."""
+
+    def names(spec):
+        return [name for name, _ in starting_schemes(load(spec), Kind(labelled=False, proper=True), most_rows=0)]
+
+    assert "maximum" in names("intervals:20") and "maximum" not in names("intervals:150")

@@ -21,6 +21,7 @@ from samplecomp.schemes.tabulate import tabulate, tabulate_by_messages
 
 # What is affordable is counted, not timed, so that every run starts from the same scheme.
 _MOST_SAMPLES = 25_000
+_MOST_MAXIMUM_CELLS = 1_000_000
 _MOST_LITTLESTONE_CELLS = 10_000
 _MOST_LITTLESTONE_SCORES = 200_000
 
@@ -124,7 +125,8 @@ def _general(concepts: ConceptClass, kind: Kind) -> Iterator[_Candidate]:
     else:
         yield first("halving", {"labelled": kind.labelled or None, "epsilon": epsilon})
     yield _Candidate("dimension-one", {"labelled": kind.labelled or not concepts.is_binary})
-    yield _Candidate("maximum", {})
+    if concepts.table.size <= _MOST_MAXIMUM_CELLS:
+        yield _Candidate("maximum", {})
     if by_rows or (concepts.is_robust and not kind.labelled):
         yield from (first("closure", {"keep": keep}) for keep in (1, 0))
     if by_rows:
