@@ -18,6 +18,7 @@ from samplecomp.runtime.bits import Array
 from samplecomp.runtime.errors import VerificationError
 
 _Label = int | bool | str
+_MOST_READABLE_CELLS = 3_000_000
 
 
 class WrittenRow(msgspec.Struct, forbid_unknown_fields=True):
@@ -64,7 +65,8 @@ def message_to_json(message: Message, kind: Kind) -> dict[str, Any]:
 
 
 def table_to_json(scheme: TableScheme) -> dict[str, Any]:
-    readable = len(scheme) <= MOST_SAVED_ROWS or scheme.served is not None
+    short = len(scheme) <= MOST_SAVED_ROWS and scheme.predicts.size <= _MOST_READABLE_CELLS
+    readable = short or scheme.served is not None
     written: dict[str, Any] = {"table": _rows_to_json(scheme)} if readable else {"packed_table": _packed(scheme)}
     if scheme.triggers is not None:
         rows, points, labels = scheme.triggers

@@ -79,3 +79,9 @@ def test_damage_gives_a_clean_error_or_a_true_scheme():
         else:
             check(scheme)
     assert n_refused > 250
+
+
+def test_a_table_of_few_rows_but_many_cells_is_packed():
+    scheme = peeled_table(load("intervals:200"), Kind())
+    document = to_document(Result(scheme.concepts, scheme.kind, scheme, verified=True))
+    assert len(scheme) < table_document.MOST_SAVED_ROWS and set(document["scheme"]) == {"packed_table", "triggers"}
