@@ -18,7 +18,6 @@ from samplecomp.core.evidence import StableRefutation
 from samplecomp.core.kind import Kind
 from samplecomp.runtime.limits import checkpoint, require_memory
 
-_COMPARED_VARIABLES = 150
 _MOST_SPARE_EXAMPLES = 3
 _BYTES_PER_EXAMPLE = 400
 
@@ -108,16 +107,9 @@ class KeptEncoding(Reference):
     def break_symmetry(self, permutation: tuple[int, ...]) -> None:
         """The first `kept` variables, read as a word, are no greater than their images."""
         image = self._automorphism(permutation)
-        equal_so_far: list[int] = []
-        compared = 0
-        for sample, kept in self.kept.items():
-            moved = tuple(sorted(image[example] for example in sample))
-            for example, own in kept.items():
-                other = self.variable("kept", moved, image[example])
-                if own == other:
-                    continue
-                equal = self.variable("equal", permutation, compared)
-                self.clauses += [[*equal_so_far, *rest] for rest in ([-own, other], [-own, equal], [other, equal])]
-                equal_so_far = [-equal]
-                if (compared := compared + 1) == _COMPARED_VARIABLES:
-                    return
+        pairs = (
+            (own, self.variable("kept", tuple(sorted(map(image.__getitem__, sample))), image[example]))
+            for sample, kept in self.kept.items()
+            for example, own in kept.items()
+        )
+        self._prefer_first(pairs, permutation)

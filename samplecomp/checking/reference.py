@@ -181,16 +181,19 @@ class Reference:
         """
         image = self._automorphism(permutation)
         image |= {(x, -1): (z, -1) for (x, _), (z, _) in image.items()}
-        equal_so_far: list[int] = []
-        compared = 0
+        self._prefer_first(self._right_variables(image), permutation)
+
+    def _right_variables(self, image: dict[Example, Example]) -> Iterator[tuple[int, int]]:
         for message in self._messages():
             moved = (tuple(sorted(image[example] for example in message[0])), message[1])
             for example in self.examples:
-                own, other = self.variable("right", message, example), self.variable("right", moved, image[example])
-                if own == other:
-                    continue
-                equal = self.variable("equal", permutation, compared)
-                self.clauses += [[*equal_so_far, *rest] for rest in ([-own, other], [-own, equal], [other, equal])]
-                equal_so_far = [-equal]
-                if (compared := compared + 1) == _COMPARED_VARIABLES:
-                    return
+                yield self.variable("right", message, example), self.variable("right", moved, image[example])
+
+    def _prefer_first(self, pairs: Iterable[tuple[int, int]], permutation: tuple[int, ...]) -> None:
+        """Read as a word, the first variables of these pairs are no greater than the second."""
+        equal_so_far: list[int] = []
+        differing = ((own, other) for own, other in pairs if own != other)
+        for compared, (own, other) in enumerate(islice(differing, _COMPARED_VARIABLES)):
+            equal = self.variable("equal", permutation, compared)
+            self.clauses += [[*equal_so_far, *rest] for rest in ([-own, other], [-own, equal], [other, equal])]
+            equal_so_far = [-equal]

@@ -1,19 +1,14 @@
 """The check of a table: its messages and predictors are of its kind, and it serves every sample."""
 
-import math
-
 import numpy as np
 
-from samplecomp.checking.definitions import require, votes
-from samplecomp.core.concept_class import ConceptClass, first_occurrences
+from samplecomp.checking.definitions import require
+from samplecomp.core.concept_class import first_occurrences
 from samplecomp.core.kind import BY_EXAMPLE
 from samplecomp.core.question import Question
 from samplecomp.core.table import TableScheme
 from samplecomp.runtime.bits import Array
 from samplecomp.runtime.errors import VerificationError
-from samplecomp.runtime.limits import checkpoint, seconds_left
-
-_MOST_PANELS = 200_000
 
 
 def verify_table(scheme: TableScheme) -> None:
@@ -71,41 +66,9 @@ def _check_predictors(scheme: TableScheme) -> None:
     words = [index for index, value in enumerate(scheme.values[:n_values]) if isinstance(value, str)]
     require(kind.epsilon is None or not words, "a regression predicts something that is not a number")
     _require_rows((predicts >= -int(kind.proper)) & (predicts < n_values), "predicts something that is not a label")
-    if kind.proper:
-        _require_rows(_among(predicts, concepts.table), "is not proper: it predicts no row of the class")
-    if kind.majority:
-        _require_rows(_are_votes(predicts, concepts, kind.majority), f"is no vote of at most {kind.majority} rows")
+    if kind.proper or kind.majority:
+        from samplecomp.checking.admissible import are_admissible
 
-
-def _among(predictors: Array, rows: Array) -> Array:
-    known = set(map(bytes, rows.astype(np.int32)))
-    return np.array([bytes(predictor) in known for predictor in predictors.astype(np.int32)], bool)
-
-
-def _are_votes(predictors: Array, concepts: ConceptClass, most: int) -> Array:
-    found = _among(predictors, concepts.table)
-    for voters in range(2, most + 1):
-        if found.all():
-            break
-        if math.comb(concepts.n_concepts + voters - 1, voters) > _MOST_PANELS:
-            for predictor in np.unique(predictors[~found], axis=0):
-                found |= (predictors == predictor).all(axis=1) & _has_panel(predictor, concepts.table, most)
-            break
-        checkpoint()
-        found |= _among(predictors, votes(concepts, voters))
-    return found
-
-
-def _has_panel(predictor: Array, table: Array, most: int) -> bool:
-    """An integer program proposes how often each row votes, and the vote is then counted exactly."""
-    from scipy.optimize import milp
-
-    leans = 2 * table.T.astype(int) - 1
-    margins = (leans, np.where(predictor, 1, -np.inf), np.where(predictor, np.inf, 0))
-    constraints = [margins, (np.ones((1, len(table))), 1, most)]
-    found = milp(np.zeros(len(table)), integrality=1, constraints=constraints, options={"time_limit": seconds_left()})
-    checkpoint()
-    if found.x is None:
-        return False
-    panel = np.rint(found.x).astype(int)
-    return bool(panel.min() >= 0 and 1 <= panel.sum() <= most and ((leans @ panel > 0) == predictor).all())
+        fault = f"is no vote of at most {kind.majority} rows"
+        fault = "is not proper: it predicts no row of the class" if kind.proper else fault
+        _require_rows(are_admissible(predicts, concepts, kind.majority or 1), fault)

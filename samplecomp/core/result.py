@@ -1,5 +1,6 @@
 """What is known about the least size of a class under one kind."""
 
+import math
 from dataclasses import dataclass, replace
 from typing import Literal
 
@@ -53,6 +54,11 @@ class Result(ShownInNotebooks):
     def upper(self) -> int | None:
         """The size of `scheme`. None while no scheme is known."""
         return None if self.scheme is None else self.scheme.size
+
+    @property
+    def interval(self) -> tuple[float, float]:
+        """Both ends, with infinity for None."""
+        return math.inf if self.lower is None else self.lower, math.inf if self.upper is None else self.upper
 
     @property
     def certified(self) -> bool:

@@ -1,6 +1,5 @@
 """Saving the outcome of a search, so that a saved result never gets worse."""
 
-import math
 from pathlib import Path
 
 from samplecomp.core.class_document import class_to_json
@@ -55,14 +54,10 @@ def _merged(result: Result, path: Path, keep_scheme: bool) -> Result | None:
         raise
     except (InputError, VerificationError):
         return None
-    (lower, upper), (own_lower, own_upper) = _ends(best), _ends(result)
+    (lower, upper), (own_lower, own_upper) = best.interval, result.interval
     if lower < own_lower or upper > own_upper or (keep_scheme and best.scheme is not result.scheme):
         raise _BothNeeded
     return checked
-
-
-def _ends(result: Result) -> list[float]:
-    return [math.inf if end is None else end for end in (result.lower, result.upper)]
 
 
 def _question(result: Result) -> tuple[object, ...]:

@@ -8,7 +8,7 @@ import pytest
 from small_cases import SETTINGS, Case, random_cases, rows_of
 
 from samplecomp import Kind, Result, VerificationError, solve, verify
-from samplecomp.checking import coverage
+from samplecomp.checking import by_concept, coverage
 from samplecomp.core.labels import label_to_json
 from samplecomp.core.schema import to_document
 from samplecomp.storage.document import from_document
@@ -83,7 +83,7 @@ def test_damaged_schemes(setting, route, monkeypatch):
     if route != "one table":
         monkeypatch.setattr(coverage, "_MOST_CELLS", 0)
     if route == "by cases":
-        monkeypatch.setattr(coverage, "_MOST_MARKED_POINTS", -1)
+        monkeypatch.setattr(by_concept, "_MOST_MARKED_POINTS", -1)
     stable = random_cases(setting, 2, route, fields={"stable": True})
     compare([*random_cases(setting, 8, route), *stable], edits=15)
 

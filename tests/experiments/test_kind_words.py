@@ -21,7 +21,10 @@ def claimed(words):
 @pytest.mark.parametrize("option", OPTIONS.values(), ids=lambda option: option.word)
 def test_every_field_has_its_word(read, option):
     word = option.word if option.type is bool else f"{option.word}=2"
-    assert read(word).features == read(word.replace("-", "_")).features == option.feature
+    needs = {"loss": "epsilon=0, max-sample=1", "grid": "epsilon=0, agnostic", "repeats": "ordered"}
+    others = needs.get(option.word, "labelled" if option.word != "unlabelled" else "proper")
+    for spelling in (word, word.replace("-", "_")):
+        assert read(f"{spelling}, {others}").features ^ read(others).features == option.feature
 
 
 @pytest.mark.parametrize("read", [parse_kind, claimed])

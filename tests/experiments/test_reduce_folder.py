@@ -125,11 +125,11 @@ def test_a_failed_save_still_prints_the_answer(tmp_path, monkeypatch, capsys):
 
 def test_a_bound_on_a_solvers_word_is_never_shown_as_certified(tmp_path, monkeypatch, capsys):
     reduce(CLASS, theorems=["R3.2"], out=tmp_path)
-    for name in ("R3.2-any-binary", "own", "own-count-bits"):
+    for name in ("R3.2-any-binary", "own", "own-count-bits", "own-repeats"):
         result = open_result(tmp_path / f"{name}.json")
         save(replace(result, evidence=Unchecked(result.evidence.refutes, "cpsat")), tmp_path / f"{name}.json")
     assert run(["reduce", SPEC, "--theorem", "R3.2", "--out", str(tmp_path)]) == 0
-    assert capsys.readouterr().out.count(", not certified") == 3
+    assert capsys.readouterr().out.count(", not certified") == 4
 
     resume = optima.resume
     monkeypatch.setattr(optima, "resume", lambda *given, **more: replace(resume(*given, **more), verified=False))

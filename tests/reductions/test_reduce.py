@@ -39,7 +39,7 @@ def test_each_row_agrees_with_a_solve_of_its_own_and_with_the_definitions(concep
         sent = check(row.scheme).values()
         assert row.derived_points == max(len(kept) for kept, _ in sent) <= row.bound_points
         assert row.derived_bits == max(len(bits) for _, bits in sent) <= row.bound_bits
-    assert len(report.own_optima) == (0 if "agnostic" in goal else 2)
+    assert len(report.own_optima) == (0 if "agnostic" in goal else 3)
     for optimum in report.own_optima:
         assert optimum.certified
         assert optimum.lower == optimum.upper == solve(concepts, optimum.kind).upper

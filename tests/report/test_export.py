@@ -52,6 +52,7 @@ def test_a_comparison_ends_with_the_optima():
         ("R3.7", "1 + 0"),
         ("least, no bits", "1"),
         ("least, with bits", "1"),
+        ("least, with bits and repeats", "1"),
     ]
 
 

@@ -10,6 +10,8 @@ from samplecomp import Kind, Scheme, load, verify_scheme
 from samplecomp.checking.bounds import verify_evidence
 from samplecomp.runtime.jit import Kernel
 
+MOSTLY_SAT = ("SAT", "crowded restrictions", "short samples")
+
 
 def findings(name, cases):
     found = []
@@ -25,7 +27,7 @@ def findings(name, cases):
     return found
 
 
-@pytest.mark.parametrize("name", [name for name in ATTACKS if "SAT" not in name and "search, unlisted" not in name])
+@pytest.mark.parametrize("name", [name for name in ATTACKS if not any(word in name for word in MOSTLY_SAT)])
 def test_interpreted_and_compiled_kernels_agree(name, monkeypatch):
     cases = [case for setting in SETTINGS for case in random_cases(setting, 2, "jit") if case.least is not None]
     cases += [Case(cube(3), Kind(stable=True)), Case(cube(4), Kind()), Case(load("warmuth").rows(), Kind())]

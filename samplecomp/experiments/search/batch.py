@@ -11,7 +11,7 @@ from samplecomp.core.result import Result
 from samplecomp.experiments.search.claims.claim import Claim, Query
 from samplecomp.experiments.search.claims.intervals import Interval
 from samplecomp.experiments.search.claims.judging import Case
-from samplecomp.experiments.search.claims.quantities import POINTS, Quantity, interval_of
+from samplecomp.experiments.search.claims.quantities import POINTS, Quantity
 from samplecomp.experiments.search.kernels.growth import are_maximal
 from samplecomp.experiments.search.memory import NO, OPEN, YES, Fact, memory_of
 from samplecomp.experiments.search.spaces.universe import Universe, labellings
@@ -65,7 +65,7 @@ class BatchJudge:
             low, high = known[quantity]
             # A "no" refutes the threshold, and so every size if a message could already keep the whole sample.
             refuted = Result(self.universe.concepts(members[0]), quantity.kind, evidence=Unchecked(threshold, "memory"))
-            above, _ = interval_of(refuted)
+            above, _ = refuted.interval
             memory = memory_of(self.universe, quantity.kind, threshold)
             memory.take(self.facts)
             meanings = {YES: (low, threshold), NO: (above, high), OPEN: (low, high)}

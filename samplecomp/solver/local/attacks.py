@@ -28,6 +28,8 @@ def run(search: LocalSearch, first_slice: int, budget: float = np.inf) -> Genera
     fewest = at_half_time = np.inf
     # A step costs more once the samples outgrow the processor's caches.
     microseconds = (1 + min(3.0, search.n_samples / 1e6)) / _WORK_PER_MICROSECOND
+    if isinstance(search, ListedSearch):  # It walks through every point to reach a sample, however short that is.
+        microseconds *= search.problem.n_points / max(search.problem.longest, 1)
     while True:
         before = search.work_done
         if search.improve(min(max(first_slice, before // 8), _LONGEST_SLICE)):

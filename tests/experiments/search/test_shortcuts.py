@@ -6,7 +6,7 @@ import pytest
 from samplecomp import Kind, solve, verify
 from samplecomp.experiments.search.batch import BatchJudge
 from samplecomp.experiments.search.claims.parser import parse_claim
-from samplecomp.experiments.search.claims.quantities import NAMED, interval_of
+from samplecomp.experiments.search.claims.quantities import NAMED
 from samplecomp.experiments.search.spaces.listing import Listing
 from samplecomp.experiments.search.spaces.space import Space
 from samplecomp.experiments.search.spaces.universe import Universe, group
@@ -22,7 +22,7 @@ def every_class(universe, symmetry):
 
 
 def plain_value(quantity, concepts):
-    return interval_of(solve(concepts, quantity.kind)) if quantity.kind else quantity.measure(concepts, None)
+    return solve(concepts, quantity.kind).interval if quantity.kind else quantity.measure(concepts, None)
 
 
 @pytest.mark.parametrize(

@@ -7,7 +7,7 @@ from samplecomp.core.concept_class import ConceptClass
 from samplecomp.core.result import Result
 from samplecomp.experiments.search.claims.claim import Claim, Query, Verdict
 from samplecomp.experiments.search.claims.intervals import Interval
-from samplecomp.experiments.search.claims.quantities import Quantity, interval_of
+from samplecomp.experiments.search.claims.quantities import Quantity
 from samplecomp.runtime import limits
 from samplecomp.runtime.errors import OutOfTime, TooLargeError, VerificationError
 from samplecomp.runtime.jit import compiling
@@ -26,7 +26,7 @@ class Case:
         quantity = query.quantity
         found = _answer(query, self.concepts, seconds)
         low, high = self.known.get(quantity, quantity.span)
-        new_low, new_high = interval_of(found) if isinstance(found, Result) else found
+        new_low, new_high = found.interval if isinstance(found, Result) else found
         if max(low, new_low) > min(high, new_high):
             raise VerificationError(f"two bounds on {quantity.name} disagree for {self.concepts.rows()}")
         if isinstance(found, Result):
@@ -44,7 +44,7 @@ class Case:
 
 def _with_better_ends(result: Result, earlier: Result) -> Result:
     """Combine two results for one size, as one may have the better lower bound and the other the better scheme."""
-    (low, high), (earlier_low, earlier_high) = interval_of(result), interval_of(earlier)
+    (low, high), (earlier_low, earlier_high) = result.interval, earlier.interval
     if earlier_low > low:
         result = replace(result, evidence=earlier.evidence)
     if earlier_high < high:

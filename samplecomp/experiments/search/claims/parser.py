@@ -31,6 +31,7 @@ _CALLS = (
     "log2",
 )
 _HYPHENATED = re.compile("|".join([*NAMED, *SWITCHES, *VALUED, *SIDES, "fat_shattering"]).replace("_", "-"))
+_SIZE = re.compile(r"\bsize ?\(([^()]*)\)")
 _THEOREM = re.compile(r"\br[0-9]+\.[0-9]+\b")
 
 
@@ -51,6 +52,11 @@ def parse_claim(text: str | None, where: str = "", census: str = "", epsilon: ob
     )
 
 
+def _switches_first(call: re.Match[str]) -> str:
+    """The words of a kind may come in any order, but Python's parser wants those with a value last."""
+    return f"size({', '.join(sorted(map(str.strip, call[1].split(',')), key=lambda word: '=' in word))})"
+
+
 def _tree(text: str) -> ast.expr:
     if len(text) > MOST_CHARACTERS:
         raise TooLargeError(f"a claim may have at most {MOST_CHARACTERS} characters")
@@ -58,6 +64,7 @@ def _tree(text: str) -> ast.expr:
     for written, meant in (("^", "**"), ("≤", "<="), ("≥", ">="), ("≠", "!="), ("#", "?")):
         source = source.replace(written, meant)
     source = _THEOREM.sub(r"'\g<0>'", source)
+    source = _SIZE.sub(_switches_first, source)
     try:
         with warnings.catch_warnings(action="ignore"):
             tree = ast.parse(_HYPHENATED.sub(lambda name: name[0].replace("-", "_"), source), mode="eval").body

@@ -1,6 +1,5 @@
 """The quantities that a claim can name. Each declares what a search may assume about it."""
 
-import math
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from fractions import Fraction
@@ -31,10 +30,6 @@ class Quantity:
     cost: int = 2
     span: Interval = COUNT
     kind: Kind | None = None
-
-
-def interval_of(result: Result) -> Interval:
-    return math.inf if result.lower is None else result.lower, math.inf if result.upper is None else result.upper
 
 
 def size(name: str, kind: Kind) -> Quantity:

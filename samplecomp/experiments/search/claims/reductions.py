@@ -5,7 +5,7 @@ from fractions import Fraction
 from samplecomp.classes.symmetry.relabellings import Symmetry
 from samplecomp.core.concept_class import ConceptClass
 from samplecomp.experiments.search.claims.intervals import COUNT, Interval
-from samplecomp.experiments.search.claims.quantities import Quantity, interval_of
+from samplecomp.experiments.search.claims.quantities import Quantity
 from samplecomp.reductions.goal import Goal
 from samplecomp.reductions.reduce import compare
 from samplecomp.reductions.theorems import DEFAULT_VOTES, binary_kind, theorem_named
@@ -25,7 +25,7 @@ def reduction(side: str, theorem_name: str, need: str | None, epsilon: Fraction 
 
     def binary(concepts: ConceptClass, _: int | None) -> Interval:
         inflation = theorem.inflation(concepts, theorem.goal_for(concepts, Goal.of(epsilon)), route)
-        return interval_of(solve(inflation.binary, binary_kind(route), time_limit=None))
+        return solve(inflation.binary, binary_kind(route), time_limit=None).interval
 
     def derived(concepts: ConceptClass, _: int | None) -> Interval:
         row = compare(concepts, theorem.id, route, epsilon=epsilon, votes=DEFAULT_VOTES, time_limit=None)
