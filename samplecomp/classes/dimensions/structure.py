@@ -1,5 +1,6 @@
 """Whether a binary class is maximum, ample or intersection-closed. A time limit that passes raises `OutOfTime`."""
 
+from collections import defaultdict
 from math import comb
 
 from samplecomp.classes.dimensions.settings import require_binary, require_total
@@ -19,6 +20,8 @@ def is_maximum(concepts: ConceptClass, time_limit: float | None = None) -> bool:
             allowed += comb(concepts.n_points, dimension)
         if allowed != concepts.n_concepts:
             return False
+        if comb(concepts.n_points, dimension + 1) > allowed:  # Too many larger sets to try each.
+            return _has_every_cube(set(pack(concepts.table ^ concepts.table[0])), range(concepts.n_points), dimension)
         shifted = _shifted_down(concepts)
         return max(map(int.bit_count, shifted)) == dimension and _shatters_only(concepts, shifted)
 
@@ -50,6 +53,23 @@ def is_intersection_closed(concepts: ConceptClass, time_limit: float | None = No
 def _require_set_system(concepts: ConceptClass, notion: str) -> None:
     require_binary(concepts, notion)
     require_total(concepts, notion)
+
+
+def _has_every_cube(corners: set[int], points: range, dimension: int) -> bool:
+    """Whether each set of `dimension` points has a cube: concepts that agree elsewhere and label it in every way.
+
+    A class with as many such sets as concepts is ample, so it shatters no other set.
+    """
+    if not corners or not dimension:
+        return bool(corners)
+    lower_ends: dict[int, set[int]] = defaultdict(set)
+    for corner in corners:
+        checkpoint()
+        for x in members(corner >> points.start << points.start):
+            if (lower := corner ^ 1 << x) in corners:
+                lower_ends[x].add(lower)
+    firsts = points[: len(points) - dimension + 1]
+    return all(_has_every_cube(lower_ends[x], range(x + 1, points.stop), dimension - 1) for x in firsts)
 
 
 def _shifted_down(concepts: ConceptClass) -> set[int]:
