@@ -81,7 +81,8 @@ def test_damage_gives_a_clean_error_or_a_true_scheme():
     assert n_refused > 250
 
 
-def test_a_table_of_few_rows_but_many_cells_is_packed():
+def test_a_table_of_few_rows_but_many_cells_is_packed(monkeypatch):
+    monkeypatch.setattr(table_document, "_MOST_READABLE_CELLS", 3_000_000)
     scheme = peeled_table(load("intervals:200"), Kind())
     document = to_document(Result(scheme.concepts, scheme.kind, scheme, verified=True))
     assert len(scheme) < table_document.MOST_SAVED_ROWS and set(document["scheme"]) == {"packed_table", "triggers"}
