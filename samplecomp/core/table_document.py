@@ -18,7 +18,8 @@ from samplecomp.runtime.bits import Array
 from samplecomp.runtime.errors import VerificationError
 
 _Label = int | bool | str
-_MOST_READABLE_CELLS = 3_000_000
+_MOST_READABLE_CELLS = 50_000_000
+"""Written out, many more would pass the limit of a result file."""
 
 
 class WrittenRow(msgspec.Struct, forbid_unknown_fields=True):
