@@ -21,7 +21,7 @@ _LONG_TABLES = Timing(share=1, ms=800)
 
 _PEELING = Timing(share=0.3, ms=20, easy_runs=4)
 _PEELING_WHEN_TINY = Timing(share=0.3, ms=150)
-_PEELING_WHEN_WIDE = Timing(share=20)
+_PEELING_FIRST = Timing(share=20)
 
 # The merged class has the same least size, so little else is worth doing beside it.
 _MERGED_SHARE, _MERGED_SHARE_WHEN_WIDE = 8, 100
@@ -40,7 +40,8 @@ def general_plans(work: Workspace, known: Known) -> list[Plan]:
     if work.wide and problem.concepts.spec:  # A graphical model's closed form is as small as any peeling.
         plans.append(Plan("closed forms", partial(_constructions, work, known, 0)))
     if problem.features in BY_EXAMPLE and (kind.labelled or kind.bits or kind.pays_for_side_information):
-        timing = _PEELING_WHEN_WIDE if work.wide else _PEELING_WHEN_TINY if work.n_samples <= TINY_SAMPLES else _PEELING
+        timing = _PEELING_WHEN_TINY if work.n_samples <= TINY_SAMPLES else _PEELING
+        timing = _PEELING_FIRST if work.wide or _has_slow_closed_form(work) else timing
         plans.append(Plan("peeling", partial(peeling_attack, work, known), None, timing.delay(work), timing.share))
     return plans
 
@@ -64,10 +65,16 @@ def _construction_timing(work: Workspace) -> Timing:
     kind = work.problem.kind
     if work.wide and kind.labelled and not work.problem.restricted:
         return _AFTER_PEELING
-    if work.diagram is None:
+    if work.diagram is None or _has_slow_closed_form(work):
         return _AFTER_A_QUICK_PEELING
     searched = kind.labelled and not kind.stable and TINY_SAMPLES < work.n_samples < MOST_QUICK_SAMPLES
     return _AFTER_LOCAL_SEARCH if searched else _AT_ONCE
+
+
+def _has_slow_closed_form(work: Workspace) -> bool:
+    """A graphical model's stable scheme is written out sample by sample, and a peeling is as small."""
+    kind = work.problem.kind
+    return bool(work.problem.concepts.spec) and kind.stable and kind.labelled and work.n_samples > TINY_SAMPLES
 
 
 def _constructions(work: Workspace, known: Known, most_rows: int) -> Steps:

@@ -1,6 +1,7 @@
 """Imposed symmetry: look for a scheme that a small group leaves unchanged. Failing to find one proves nothing."""
 
 from collections.abc import Callable, Generator, Iterator
+from functools import partial
 from itertools import count, repeat
 
 from samplecomp.solver.attack import Finding, Steps, Target
@@ -16,6 +17,8 @@ Attempt = Callable[[Group, int, int], Generator[Cost | Finding, None, float | No
 
 _CONFLICTS_PER_EFFORT = 2_000
 _DOUBLINGS = 6
+_FEW_GENERATORS, _SLOWDOWN_IF_FEW = 2, 20
+"""A small group leaves a wide class with nearly as many orbits as samples, so the other attacks are likelier."""
 _LARGEST_ORDER = 48
 _LARGEST_ORDER_WHEN_HUGE = 160
 _ORBITS_TO_AIM_FOR = 100_000
@@ -83,7 +86,10 @@ def _under_groups(work: Workspace, purpose: str, attempt: Attempt) -> Steps:
 
 def invariant_local_attack(target: Target) -> Steps:
     work = target.work
-    return _under_groups(work, "local", lambda group, effort, seed: invariant_local_search(target, group, effort, seed))
+    steps = _under_groups(work, "local", partial(invariant_local_search, target))
+    if work.wide and work.named_group is None and len(work.automorphisms) <= _FEW_GENERATORS:
+        return (Cost(step * _SLOWDOWN_IF_FEW) if isinstance(step, Cost) else step for step in steps)
+    return steps
 
 
 def invariant_cdcl_attack(target: Target) -> Steps:

@@ -199,6 +199,7 @@ ATTACKS = (
         supports=_UNSTABLE & ~(RESTRICTED | Feature.TOLERANCE),
         needs=lambda work: work.diagram is not None,
         timing=Timing(share=1, ms=10, easy_runs=2, at_most_ms=300),
+        wide=Timing(share=4, ms=100),
         small=Timing(share=0.3, ms=160),
         uses_groups=True,
     ),

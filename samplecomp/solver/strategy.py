@@ -25,7 +25,7 @@ _SLOWDOWN_PER_SIZE = 4
 _SLOWDOWN_WHEN_WIDE = 1.5
 """The lower end of a wide class is seldom its least size, so the sizes above it are nearly as urgent."""
 _FAR = 2
-"""A proper scheme often starts this far above the next size or more. That size is then the most urgent."""
+"""With the upper end this far above it, as for a proper scheme at first, the next size is the most urgent."""
 _ABOVE_LOWER_END = Timing(share=1, ms=20, easy_runs=1, at_most_ms=100)
 _MOST_MESSAGES_FROM_ABOVE = 2_000_000
 
@@ -120,5 +120,5 @@ class _Planner:
             return 1
         if not self._work.wide:
             return float(_SLOWDOWN_PER_SIZE**rank)
-        far_above = self._work.problem.restricted and (result.upper is None or result.upper > size + _FAR)
+        far_above = self._work.problem.restricted if result.upper is None else result.upper >= size + _FAR
         return 1 / _SLOWDOWN_WHEN_WIDE**2 if far_above and size - 1 == result.lower else _SLOWDOWN_WHEN_WIDE**rank

@@ -15,6 +15,7 @@ from samplecomp.runtime.errors import TooLargeError
 from samplecomp.schemes.peeling.kernels import first_holders, least_digits
 
 MOST_EXAMPLES = 8_192
+MOST_CELLS = 40_000_000
 _MOST_PANELS = 300_000
 _CELLS_PER_CHUNK = 1 << 22
 
@@ -27,8 +28,9 @@ class Examples:
     """
 
     def __init__(self, problem: Problem) -> None:
-        if problem.offered.sum() > MOST_EXAMPLES:
-            raise TooLargeError(f"{problem.concepts.name} has over {MOST_EXAMPLES:,} examples, the limit for peeling")
+        if problem.maximal.size > MOST_CELLS or problem.offered.sum() > MOST_EXAMPLES:
+            limits = f"{MOST_EXAMPLES:,} examples and {MOST_CELLS:,} cells"
+            raise TooLargeError(f"{problem.concepts.name} is past the limits for peeling: {limits}")
         self.problem, self.index = problem, sorted_index(problem.maximal, problem.radix)
         self.points, self.digits = points, digits = self.index.points, self.index.labels
         reaches = np.zeros((problem.n_points, problem.n_points), np.float32)
