@@ -137,7 +137,8 @@ class Peeling:
         sets, n_words = self._sets, self._sets.allowed.shape[1]
         for some in slices(len(self._remaining), _SETS_PER_SLICE):
             visits = self._remaining[some]
-            yield 20 + len(visits) * (3 + self.size + n_words + rules.admirers.shape[1]) / 200
+            n_tests = int((sets.status[visits] == UNTESTED).sum()) if self._restricted else 0
+            yield 20 + (len(visits) * (3 + self.size + n_words) + n_tests * rules.admirers.shape[1]) / 200
             peeled, ranges = np.empty(len(visits), np.int64), np.empty((len(visits), n_words), np.uint64)
             run = sweep.sized(len(sets.status) * (200 + 10 * len(self.examples)))
             count = run(sets, rules, visits, least_far, peeled, ranges)
