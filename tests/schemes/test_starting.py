@@ -92,10 +92,11 @@ def test_an_unlisted_class_gets_a_closed_form(kind):
     assert {x: predictor[x] for x in sample} == sample
 
 
-def test_a_large_maximum_class_is_left_to_the_peeling(monkeypatch):
+def test_a_large_maximum_class_is_left_to_the_peeling_unless_unlabelled_and_proper(monkeypatch):
     def names(kind):
         return [name for name, _ in starting_schemes(load("intervals:12"), kind, most_rows=0)]
 
     assert "maximum" in names(Kind(labelled=False))
     monkeypatch.setattr(starting, "_MOST_MAXIMUM_CELLS", 100)
     assert "maximum" not in names(Kind(labelled=False))
+    assert "maximum" in names(Kind(labelled=False, proper=True))

@@ -126,7 +126,7 @@ def _general(concepts: ConceptClass, kind: Kind) -> Iterator[_Candidate]:
         yield first("halving", {"labelled": kind.labelled or None, "epsilon": epsilon})
     yield _Candidate("dimension-one", {"labelled": kind.labelled or not concepts.is_binary})
     # On a large class this one takes many seconds to build and check, so it gives way wherever a peeling is quicker.
-    peels_quickly = kind.labelled or concepts.n_concepts <= MOST_SAVED_ROWS
+    peels_quickly = kind.labelled or (not by_rows and concepts.n_concepts <= MOST_SAVED_ROWS)
     if concepts.table.size <= _MOST_MAXIMUM_CELLS or not peels_quickly:
         yield _Candidate("maximum", {})
     if by_rows or (concepts.is_robust and not kind.labelled):
