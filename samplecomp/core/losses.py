@@ -1,0 +1,80 @@
+"""The questions in which a predictor is judged on a sample as a whole, stated for one sample at a time.
+
+docs/losses.md defines them. `checking.losses` says the same for all samples at once.
+"""
+
+from collections.abc import Iterable, Sequence
+from fractions import Fraction
+
+from samplecomp.core.concept_class import ConceptClass, Example, Sample, SampleLike
+from samplecomp.core.kind import WEIGHED, Kind
+from samplecomp.core.labels import UNDEFINED, Label, to_label
+from samplecomp.core.question import Question
+from samplecomp.core.scheme import Message, Predictor
+from samplecomp.runtime.errors import InputError, VerificationError
+
+
+def require_meaningful(concepts: ConceptClass, kind: Kind) -> None:
+    question = Question(concepts, kind)
+    if kind.stable:
+        raise InputError("stable does not combine with a loss, nor with agnostic regression")
+    if kind.agnostic and concepts.is_partial:
+        raise InputError(f"agnostic regression needs every concept's error at every point, and {concepts.name} has *")
+    question.require_within(WEIGHED, "a loss or agnostic regression")
+
+
+def label_set(concepts: ConceptClass, kind: Kind) -> tuple[Label, ...]:
+    """Y: the class's labels and the grid, in ascending order."""
+    grid = [to_label(Fraction(step, kind.grid)) for step in range(kind.grid + 1)] if kind.grid else []
+    return tuple(sorted({*concepts.labels, *grid}, key=Fraction))
+
+
+def most_kept(concepts: ConceptClass, kind: Kind) -> int:
+    """The most distinct examples, or points if unlabelled, that a sample offers a message."""
+    per_point = len(label_set(concepts, kind)) if kind.agnostic and kind.labelled else 1
+    return min(concepts.n_points * per_point, kind.max_sample or concepts.n_points * per_point)
+
+
+def checked_sample(concepts: ConceptClass, kind: Kind, pairs: SampleLike) -> Sample:
+    """The sample with these examples, sorted. Repeats count under a loss, and are dropped under the sup loss."""
+    known = {label: label for label in label_set(concepts, kind)}
+    examples = concepts.examples(pairs)
+    for x, label in examples:
+        if label not in known:
+            raise InputError(f"{label} at point {concepts.point_name(x)} is no label of {concepts.name} or of its grid")
+    examples = [(x, known[label]) for x, label in examples]
+    sample = tuple(sorted(examples if kind.loss else set(examples)))
+    if kind.loss and not sample:
+        raise InputError("a mean loss needs a sample of at least one example")
+    if kind.max_sample is not None and len(sample) > kind.max_sample:
+        raise InputError(f"the sample has {len(sample)} examples, and the scheme serves at most {kind.max_sample}")
+    if not kind.agnostic and not concepts.realizes(sample):
+        raise InputError(f"no concept of {concepts.name} gets the whole sample right")
+    return sample
+
+
+def loss(kind: Kind, predictor: Sequence[Label], sample: Sequence[Example]) -> Fraction | None:
+    """The mean of |error|^P, or else the largest |error|. None if the predictor says `*` on the sample.
+
+    >>> loss(Kind(loss=2, epsilon=0, max_sample=3), (0, 1), [(0, 2), (0, 2), (1, 0)])
+    Fraction(3, 1)
+    """
+    if any(predictor[x] == UNDEFINED for x, _ in sample):
+        return None
+    errors = [abs(Fraction(predictor[x]) - Fraction(label)) for x, label in sample]
+    if kind.loss is None:
+        return max(errors, default=Fraction(0))
+    return sum((error**kind.loss for error in errors), Fraction(0)) / len(errors)
+
+
+def first_serving(
+    concepts: ConceptClass, kind: Kind, rows: Iterable[tuple[Message, Predictor]], sample: Sample
+) -> Message:
+    """The first message that the sample can form, and whose predictor loses at most epsilon more than any concept."""
+    best = min(lost for concept in concepts.rows() if (lost := loss(kind, concept, sample)) is not None)
+    offered = set(sample) if kind.labelled else {x for x, _ in sample}
+    for message, predictor in rows:
+        lost = loss(kind, predictor, sample) if offered.issuperset(message.kept) else None
+        if lost is not None and lost <= best + kind.tolerance:
+            return message
+    raise VerificationError(f"the table has no message for the sample {list(sample)}")

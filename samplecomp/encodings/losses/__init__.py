@@ -1,0 +1,1 @@
+"""A question under a loss in numbers: its samples and their costs, its messages, and its constraints."""

@@ -1,0 +1,124 @@
+"""The constraints of a scheme under a loss. A budget is one linear row for a MIP solver, and clauses for SAT."""
+
+from collections.abc import Callable, Iterator
+from functools import partial
+from typing import NamedTuple
+
+import numpy as np
+
+from samplecomp.backends.formula import Formula, Rows, padded
+from samplecomp.checking.losses.reference import cheaper_options
+from samplecomp.encodings.losses.messages import LossMessages
+from samplecomp.encodings.losses.problem import LossProblem
+from samplecomp.runtime.bits import Array
+from samplecomp.runtime.limits import checkpoint, require_memory
+
+_USES_AT_ONCE = 20_000
+_BYTES_PER_LITERAL = 16
+_BYTES_PER_CLAUSE = 120
+_BYTES_PER_ENTRY = 150
+_MOST_EXACT_COST = 10_000
+"""A MIP solver works in floating point, and would take a large total that is 1 over its budget to be within it."""
+
+
+class Uses(NamedTuple):
+    """`literal[i]` says that sample number `sample[i]` uses message number `message[i]`."""
+
+    sample: Array
+    message: Array
+    literal: Array
+
+
+class LossConstraints:
+    """`takes[m, x, v]` says that the predictor of message m takes option v in choice x."""
+
+    def __init__(self, messages: LossMessages) -> None:
+        self.problem, self.messages = messages.problem, messages
+        self.formula = Formula()
+        shape = (len(messages), self.problem.n_choices, self.problem.n_options)
+        require_memory(int(np.prod(shape)) * 4 * _BYTES_PER_CLAUSE, "the predictors' variables")
+        self.takes = self.formula.new_variables(*shape)
+        self._constrained = np.zeros(len(messages), bool)
+
+    def choose_once(self, messages: Array) -> None:
+        """Each of these messages takes exactly one option in each choice."""
+        new = np.unique(messages[~self._constrained[messages]])
+        self._constrained[new] = True
+        options = self.takes[new].reshape(-1, self.problem.n_options)
+        self.formula.add_clauses(options)
+        self.formula.add_at_most(options, 1)
+
+    def serve(self, samples: Array) -> Uses:
+        """Each of these samples uses a message, whose predictor stays within the sample's budget."""
+        places, messages = self.messages.uses(samples)
+        uses = Uses(samples[places], messages, self.formula.new_variables(len(places)))
+        self.choose_once(messages)
+        self.formula.add_clauses(padded(places, uses.literal))
+        problem = self.problem
+        as_clauses = partial(_budget_clauses, problem, self.takes, uses)
+        as_rows: Callable[[int], Rows] | None = partial(_budget_rows, problem, self.takes, uses)
+        # Costs of 0 or 1 against a budget of 0 are clauses already.
+        linear = problem.budgets.any() and problem.costs.max() <= _MOST_EXACT_COST
+        self.formula.add_in_two_forms(as_clauses, as_rows if linear else None)
+        return uses
+
+    def truth(self, true_literals: Array) -> Array:
+        """`truth[literal]` says whether the literal is true, for negative ones too."""
+        top = self.formula.n_variables
+        truth = np.zeros(2 * top + 1, bool)
+        truth[true_literals[(true_literals > 0) & (true_literals <= top)]] = True
+        truth[top + 1 :] = ~truth[top:0:-1]
+        return truth
+
+    def predictors(self, truth: Array) -> Array:
+        return np.asarray(truth[self.takes].argmax(axis=2), np.int32)
+
+
+def _batches(uses: Uses) -> Iterator[Uses]:
+    for start in range(0, len(uses.sample), _USES_AT_ONCE):
+        checkpoint()
+        yield Uses(*(column[start : start + _USES_AT_ONCE] for column in uses))
+
+
+def _budget_clauses(problem: LossProblem, takes: Array, uses: Uses) -> Iterator[Array]:
+    """For each way to pass the budget, a message in use takes a cheaper option somewhere."""
+    costs, needed = list(map(tuple, problem.costs.tolist())), 0
+    matters = problem.costs.any(axis=1).tolist()
+    for done, batch in enumerate(_batches(uses), 1):
+        samples, place_of = np.unique(batch.sample, return_inverse=True)
+        by_width: dict[int, list[list[int]]] = {}
+        for place, (terms, budget) in enumerate(zip(problem.terms[samples].tolist(), problem.budgets[samples].tolist(), strict=True)):
+            choices = [x for x, term in enumerate(terms) if matters[term]]
+            cells = [x * problem.n_options + v for x in choices for v in range(problem.n_options)]
+            for options in cheaper_options(tuple(costs[terms[x]] for x in choices), budget):
+                by_width.setdefault(len(options), []).append([place, *[cells[option] for option in options]])
+        n_uses = np.bincount(place_of)
+        for width, patterns in by_width.items():
+            table = np.array(patterns, np.int32)
+            repeats = n_uses[table[:, 0]]
+            needed += int(repeats.sum()) * (_BYTES_PER_CLAUSE + width * _BYTES_PER_LITERAL)
+            # Later samples are longer, so what the first ones need is an early sign of too much.
+            require_memory(needed * max(done, len(uses.sample) // _USES_AT_ONCE) // done, "the clauses")
+            use = np.repeat(np.searchsorted(place_of, table[:, 0]) - np.cumsum(repeats) + repeats, repeats)
+            use += np.arange(len(use))
+            first_variable = takes[batch.message[use], 0, 0]
+            yield np.column_stack([-batch.literal[use], first_variable[:, None] + np.repeat(table[:, 1:], repeats, axis=0)])
+
+
+def _budget_rows(problem: LossProblem, takes: Array, uses: Uses, n_variables: int) -> Rows:
+    """The costs taken add up to at most the budget if the message is in use, and else to the most that they can."""
+    from scipy.sparse import csr_matrix, vstack
+
+    require_memory(len(uses.sample) * problem.tokens.shape[1] * problem.n_options * _BYTES_PER_ENTRY, "the linear rows")
+    blocks, lowers = [], []
+    for batch in _batches(uses):
+        costs = problem.costs[problem.terms[batch.sample]].astype(np.int64)
+        most = costs.max(axis=2).sum(axis=1)
+        excess = np.maximum(most - problem.budgets[batch.sample], 0).astype(np.int64)
+        rows, choices, options = np.nonzero(costs)
+        variables = np.concatenate([takes[batch.message[rows], choices, options], batch.literal])
+        factors = np.concatenate([costs[rows, choices, options], excess])
+        places = np.concatenate([rows, np.arange(len(most))]), variables - 1
+        blocks.append(csr_matrix((-factors.astype(float), places), shape=(len(most), n_variables)))
+        lowers.append(-most)
+    return Rows(vstack(blocks, "csr"), np.concatenate(lowers))
