@@ -1,6 +1,6 @@
 """Constraints over Boolean variables, written once and read as clauses or as linear rows."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from itertools import chain, combinations
 from typing import Any, Final, NamedTuple
 
@@ -28,16 +28,25 @@ class Rows(NamedTuple):
     lower: Array
 
 
+class _TwoForms(NamedTuple):
+    """The same constraints as blocks of clauses, or as rows over so many variables. Each is written only if needed."""
+
+    clauses: Callable[[], Iterable[Array]]
+    rows: Callable[[int], Rows] | None
+
+
 class Formula:
     """Blocks of constraints. Each row of a block is one constraint over DIMACS literals, where 0 is padding."""
 
     def __init__(self) -> None:
         self.n_variables = TRUE
         self._blocks: list[Array | _AtMost] = [np.array([[TRUE]])]
+        self._two_forms: list[_TwoForms] = []
 
     def copy(self) -> "Formula":
         twin = Formula()
         twin.n_variables, twin._blocks = self.n_variables, list(self._blocks)
+        twin._two_forms = list(self._two_forms)
         return twin
 
     def new_variables(self, *shape: int) -> Array:
@@ -57,13 +66,21 @@ class Formula:
     def add_at_most(self, literals: Array, bound: int) -> None:
         self._blocks += [_AtMost(block, bound) for block in _unpadded(literals) if block.shape[1] > bound]
 
+    def add_in_two_forms(self, clauses: Callable[[], Iterable[Array]], rows: Callable[[int], Rows] | None) -> None:
+        """Constraints that are shorter as weighted rows than as clauses. Without `rows`, the clauses stand in."""
+        self._two_forms.append(_TwoForms(clauses, rows))
+
+    def _all_blocks(self, *, with_rows: bool = True) -> list[Array | _AtMost]:
+        forms = [form for form in self._two_forms if with_rows or form.rows is None]
+        return [*self._blocks, *(block for form in forms for block in form.clauses())]
+
     def holds(self, truth: Array) -> bool:
         """Whether every constraint is met, where `truth[literal]` says whether that literal is true."""
         return all(
             (truth[block.literals].sum(axis=1) <= block.bound).all()
             if isinstance(block, _AtMost)
             else truth[block].any(axis=1).all()
-            for block in self._blocks
+            for block in self._all_blocks()
         )
 
     def clause_blocks(self) -> list[Array]:
@@ -71,11 +88,17 @@ class Formula:
         return self.copy()._expand()
 
     def _expand(self) -> list[Array]:
-        blocks, self._blocks = self._blocks, []
+        blocks, self._blocks, self._two_forms = self._all_blocks(), [], []
         return [clauses for block in blocks for clauses in self._as_clauses(block)]
 
     def clauses(self) -> Iterator[tuple[int, ...]]:
         return _tuples(self.clause_blocks())
+
+    def truth(self, model: Array) -> Array:
+        """`truth[literal]` is its value, for either sign. A variable that the model omits is false, and so is 0."""
+        values = np.zeros(self.n_variables + 1, bool)
+        values[model[(model > 0) & (model <= self.n_variables)]] = True
+        return np.concatenate([values, ~values[:0:-1]])
 
     def drain(self) -> Iterator[tuple[int, ...]]:
         """The clauses added since the last call, for an incremental solver. The formula forgets them."""
@@ -103,12 +126,12 @@ class Formula:
 
     def rows(self) -> Rows:
         """Everything as linear rows over the first `n_variables` 0/1 variables."""
-        from scipy.sparse import csr_matrix
+        from scipy.sparse import csr_matrix, vstack
 
         # At most k of w literals hold when at least w - k of their negations do.
         demands = [
             (-block.literals, block.literals.shape[1] - block.bound) if isinstance(block, _AtMost) else (block, 1)
-            for block in self._blocks
+            for block in self._all_blocks(with_rows=False)
         ]
         literals = np.concatenate([block.ravel() for block, _ in demands])
         widths = np.concatenate([[0], *(np.full(len(block), block.shape[1]) for block, _ in demands)])
@@ -116,6 +139,8 @@ class Formula:
         shape = (len(lower), self.n_variables)
         matrix = csr_matrix((np.sign(literals).astype(float), np.abs(literals) - 1, widths.cumsum()), shape=shape)
         matrix.sum_duplicates()
+        for weighted in (form.rows(self.n_variables) for form in self._two_forms if form.rows is not None):
+            matrix, lower = vstack([matrix, weighted.matrix], "csr"), np.concatenate([lower, weighted.lower])
         return Rows(matrix, lower)
 
 

@@ -11,6 +11,7 @@ from samplecomp.core.evidence import (
     Counting,
     Density,
     Evidence,
+    LossRefutation,
     Part,
     Refutation,
     StableRefutation,
@@ -29,7 +30,7 @@ def verify_evidence(concepts: ConceptClass, kind: Kind, evidence: Evidence) -> N
     supported = Question(concepts, kind).features in evidence.supports
     require(supported, f"{evidence.__struct_config__.tag} evidence does not apply to this class or kind")
     require(evidence.refutes >= 0, "the evidence is about a negative size")
-    if kind.max_sample is not None:
+    if kind.max_sample is not None and not kind.weighs_errors:  # Under a loss, the encoding checks each sample.
         longest = max(map(len, _domains(evidence)), default=0)
         require(longest <= kind.max_sample, f"the evidence uses a sample of {longest} examples, which is too long")
     match evidence:
@@ -48,7 +49,7 @@ def verify_evidence(concepts: ConceptClass, kind: Kind, evidence: Evidence) -> N
             from samplecomp.checking.weight_table import check_weight_table
 
             check_weight_table(concepts, kind, evidence)
-        case Refutation() | StableRefutation():
+        case Refutation() | StableRefutation() | LossRefutation():
             from samplecomp.checking.refutations import check_refutation
 
             check_refutation(concepts, kind, evidence)

@@ -7,6 +7,7 @@ from samplecomp.checking.drat import proof_fault
 from samplecomp.checking.reference import reference_clauses
 from samplecomp.core.concept_class import ConceptClass
 from samplecomp.core.evidence import (
+    LossRefutation,
     Proof,
     Refutation,
 )
@@ -26,6 +27,10 @@ def check_refutation(concepts: ConceptClass, kind: Kind, refutation: Proof) -> N
 def refuted_clauses(concepts: ConceptClass, kind: Kind, refutation: Proof) -> list[list[int]]:
     if isinstance(refutation, Refutation):
         return reference_clauses(concepts, kind, refutation)
+    if isinstance(refutation, LossRefutation):
+        from samplecomp.checking.losses.reference import loss_clauses
+
+        return loss_clauses(concepts, kind, refutation)
     from samplecomp.checking.kept import KeptEncoding
 
     return KeptEncoding(concepts, kind, refutation).clauses

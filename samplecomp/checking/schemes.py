@@ -19,6 +19,8 @@ def verify_scheme(scheme: Scheme) -> bool:
 
 def verified_table(scheme: Scheme) -> TableScheme:
     """The table of a scheme, once it is checked that the table is a scheme and that `scheme` is that table."""
+    if scheme.kind.weighs_errors and not isinstance(scheme, TableScheme):
+        raise InputError(f"a scheme that is {scheme.kind} can be checked only as a table")
     if scheme.agnostic:  # The wrapper is right whenever the scheme inside it is right on the realizable samples.
         (inner,) = scheme.premises
         require(inner.size <= scheme.size, f"the agnostic scheme passes its size of {scheme.size}")

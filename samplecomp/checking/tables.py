@@ -18,6 +18,11 @@ _MOST_PANELS = 200_000
 
 def verify_table(scheme: TableScheme) -> None:
     """Raise `VerificationError` unless `scheme` is of its kind and serves every sample of its class."""
+    if scheme.kind.weighs_errors:
+        from samplecomp.checking.losses.tables import check_loss_table
+
+        check_loss_table(scheme)
+        return
     concepts = scheme.concepts
     Question(concepts, scheme.kind).require_within(BY_EXAMPLE, "the check of a table")
     _check_messages(scheme)

@@ -8,7 +8,7 @@ from typing import ClassVar
 
 from msgspec import Struct
 
-from samplecomp.core.kind import BY_EXAMPLE, Feature
+from samplecomp.core.kind import BY_EXAMPLE, WEIGHED, Feature
 
 
 class SampleRef(Struct, frozen=True, array_like=True):
@@ -93,7 +93,24 @@ class StableRefutation(Struct, frozen=True, tag="stable-refutation", forbid_unkn
     proof: bytes
 
 
-Proof = Refutation | StableRefutation
+class LossSample(Struct, frozen=True, array_like=True):
+    """Example i is at `points[i]`. Its label has the index `labels[i]` among the class's labels and the grid."""
+
+    points: tuple[int, ...]
+    labels: tuple[int, ...]
+
+
+class LossRefutation(Struct, frozen=True, tag="loss-refutation", forbid_unknown_fields=True):
+    """For a loss or agnostic regression. As `Refutation`, for the encoding of the budgets of `samples`."""
+
+    supports: ClassVar[Feature] = WEIGHED
+    format: ClassVar[int] = 2
+    refutes: int
+    samples: tuple[LossSample, ...]
+    proof: bytes
+
+
+Proof = Refutation | StableRefutation | LossRefutation
 
 
 class Part(Struct, frozen=True, tag="part", forbid_unknown_fields=True):

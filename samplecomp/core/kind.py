@@ -203,3 +203,6 @@ Attacks, constructions and checks say what they support in terms of these groups
 
 Never add a new feature to a group. Add it to each of them that you have thought through, and the rest will refuse it.
 """
+WEIGHED = BY_EXAMPLE & ~(Feature.ROBUST | Feature.MAJORITY | Feature.STABLE)
+WEIGHED |= Feature.AGNOSTIC_REGRESSION | Feature.LOSS | Feature.GRID
+"""What may be asked of a kind that `weighs_errors`."""

@@ -31,8 +31,8 @@ def label_set(concepts: ConceptClass, kind: Kind) -> tuple[Label, ...]:
 
 def most_kept(concepts: ConceptClass, kind: Kind) -> int:
     """The most distinct examples, or points if unlabelled, that a sample offers a message."""
-    per_point = len(label_set(concepts, kind)) if kind.agnostic and kind.labelled else 1
-    return min(concepts.n_points * per_point, kind.max_sample or concepts.n_points * per_point)
+    per_point = len(label_set(concepts, kind)) if kind.weighs_errors and kind.agnostic and kind.labelled else 1
+    return kind.longest_sample(concepts.n_points * per_point)
 
 
 def checked_sample(concepts: ConceptClass, kind: Kind, pairs: SampleLike) -> Sample:

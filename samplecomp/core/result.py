@@ -6,6 +6,7 @@ from typing import Literal
 from samplecomp.core.concept_class import ConceptClass
 from samplecomp.core.evidence import Evidence, Unchecked
 from samplecomp.core.kind import Kind
+from samplecomp.core.losses import most_kept
 from samplecomp.core.scheme import Scheme
 from samplecomp.runtime.errors import InputError
 from samplecomp.runtime.notebook import ShownInNotebooks
@@ -15,7 +16,7 @@ Status = Literal["optimal", "bounded", "impossible"]
 
 def rules_out_every_size(concepts: ConceptClass, kind: Kind, evidence: Evidence) -> bool:
     """Once a message may keep a whole sample, a larger size adds no message, unless it pays for bits or repeats."""
-    return evidence.refutes >= kind.longest_sample(concepts.n_points) and not kind.pays_for_side_information
+    return evidence.refutes >= most_kept(concepts, kind) and not kind.pays_for_side_information
 
 
 @dataclass(frozen=True, repr=False)

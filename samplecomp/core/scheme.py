@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from samplecomp.core.concept_class import ConceptClass, Sample, SampleLike
 from samplecomp.core.kind import Kind
-from samplecomp.core.labels import Label
+from samplecomp.core.labels import Label, label_order
 from samplecomp.runtime.errors import InputError
 from samplecomp.runtime.notebook import ShownInNotebooks
 
@@ -72,7 +72,7 @@ class Scheme(ShownInNotebooks, ABC):
         if not isinstance(bits, str) or set(bits) - {"0", "1"}:
             raise InputError(f"the bits of a message must be a string of 0 and 1, not {bits!r:.60}")
         if not self.kind.ordered:
-            kept.sort(key=lambda item: item[0] if self.kind.labelled else item)
+            kept.sort(key=lambda item: (item[0], label_order(item[1])) if self.kind.labelled else item)
         return self.decode(Message(tuple(kept), bits))
 
     def __repr__(self) -> str:

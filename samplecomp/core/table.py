@@ -8,9 +8,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from samplecomp.core.concept_class import ConceptClass, Sample
+from samplecomp.core.concept_class import ConceptClass, Sample, SampleLike
 from samplecomp.core.kind import Kind
 from samplecomp.core.labels import UNDEFINED, Label
+from samplecomp.core.losses import checked_sample, first_serving
 from samplecomp.core.question import Question
 from samplecomp.core.scheme import Message, Predictor, Scheme
 from samplecomp.runtime.bits import Array, lowest_bit
@@ -52,7 +53,7 @@ class Triggers(NamedTuple):
 class TableScheme(Scheme):
     """One row per message, held as arrays. `rows` and `from_rows` give and take the readable form.
 
-    `kept_points[r]` lists row r's columns, padded with -1, and `kept_labels[r]` their indices in the class's labels
+    `kept_points[r]` lists row r's columns, padded with -1, and `kept_labels[r]` their indices in `values`
     (None when unlabelled). `predicts[r, x]` is an index into `values`, or -1 for `*`. `values` starts with the class's
     labels.
 
@@ -81,9 +82,9 @@ class TableScheme(Scheme):
         served_rows, served_samples = [], []
 
         def indices(examples: Sample, number: int) -> tuple[list[int], list[int]]:
-            if any(label not in concepts.label_index for _, label in examples):
+            if not kind.weighs_errors and any(label not in concepts.label_index for _, label in examples):
                 raise VerificationError(f"row {number} holds a label that the class does not have")
-            return [concepts.column(x) for x, _ in examples], [concepts.label_index[label] for _, label in examples]
+            return [concepts.column(x) for x, _ in examples], [values.setdefault(y, len(values)) for _, y in examples]
 
         for number, ((kept, _), predictor, serves) in enumerate(rows):
             if kind.labelled:
@@ -190,7 +191,15 @@ class TableScheme(Scheme):
             allows &= ~(keeps & (self.kept_labels[rows] != index)).any(axis=1)
         return np.asarray(allows)
 
+    def compress(self, sample: SampleLike) -> Message:
+        if self.kind.weighs_errors:
+            return self.encode(checked_sample(self.concepts, self.kind, sample))
+        return super().compress(sample)
+
     def encode(self, sample: Sample) -> Message:
+        if self.kind.weighs_errors:
+            rows = ((self.message(number), self.predictor(number)) for number in self._candidates.tolist())
+            return first_serving(self.concepts, self.kind, rows, sample)
         labels, usable = dict(sample), (1 << len(self._candidates)) - 1
         for x in range(self.concepts.n_points):
             if (x, label := labels.get(x)) not in self._conditions:

@@ -10,7 +10,7 @@ import numpy as np
 
 from samplecomp.core.concept_class import ConceptClass, Example
 from samplecomp.core.kind import Kind
-from samplecomp.core.labels import UNDEFINED, label_to_json, to_label
+from samplecomp.core.labels import UNDEFINED, label_order, label_to_json, to_label
 from samplecomp.core.packed import Packed, packed_to_json
 from samplecomp.core.scheme import Message
 from samplecomp.core.table import MOST_SAVED_ROWS, Row, TableScheme, Triggers
@@ -120,7 +120,7 @@ def _from_rows(concepts: ConceptClass, kind: Kind, written: list[WrittenRow]) ->
             raise VerificationError(f"row {number} is not a message of a scheme that is {kind}")
         kept = [(item[0], label(item[1])) if isinstance(item, tuple) else item for item in row.kept]
         if not kind.ordered:
-            kept.sort(key=lambda item: item[0] if isinstance(item, tuple) else item)
+            kept.sort(key=lambda item: (item[0], label_order(item[1])) if isinstance(item, tuple) else item)
         serves = tuple(tuple((x, label(y)) for x, y in sample) for sample in row.serves or ())
         rows.append(Row(Message(tuple(kept), row.bits), tuple(map(label, row.predicts)), serves))
     return TableScheme.from_rows(concepts, kind, rows)

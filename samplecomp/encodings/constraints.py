@@ -156,11 +156,7 @@ class Constraints:
         self._served = samples, uses
 
     def truth(self, model: Array) -> Array:
-        """`truth[literal]` is its value, for either sign. A variable that the model omits is false, and so is 0."""
-        top = self.formula.n_variables
-        values = np.zeros(top + 1, bool)
-        values[model[(model > 0) & (model <= top)]] = True
-        return np.concatenate([values, ~values[:0:-1]])
+        return self.formula.truth(model)
 
     def predictors(self, truth: Array) -> Array:
         holds = truth[self.predicts]

@@ -36,10 +36,20 @@ class Encoding:
     (1, 1)
     """
 
+    def __new__(cls, concepts: ConceptClass | None = None, kind: Kind = Kind(), size: int = 0) -> "Encoding":
+        from samplecomp.encodings.losses.encoding import LossEncoding
+
+        return super().__new__(LossEncoding if kind.weighs_errors else cls)
+
     def __init__(self, concepts: ConceptClass, kind: Kind, size: int) -> None:
         if size < 0:
             raise InputError(f"the size must be 0 or more, not {size}")
         self.concepts, self.kind, self.size = concepts, kind, size
+        self._names: dict[int, str] = {}
+        self._constrained = False
+        self._build(concepts, kind, size)
+
+    def _build(self, concepts: ConceptClass, kind: Kind, size: int) -> None:
         self._problem = problem = Problem(concepts, kind)
         diagram = Diagram.of(problem.maximal, problem.radix, problem.longest)
         if diagram is None:
@@ -52,8 +62,7 @@ class Encoding:
         if kind.stable:
             self._constraints.stabilise(diagram, self._samples, self._uses)
         self.formula: Formula = self._constraints.formula
-        self._names: dict[int, str] = {}
-        self._constrained = False
+        self._n_samples, self._predicts = len(self._samples), self._constraints.predicts
 
     @cached_property
     def messages(self) -> list[Message]:
@@ -87,23 +96,26 @@ class Encoding:
         if to_label(value) not in values:
             raise InputError(f"at point {point} a predictor says one of {', '.join(map(str, values))}, not {value}")
         cell = self._number(message), self.concepts.column(point), values.index(to_label(value))
-        return int(self._constraints.predicts[cell])
+        return int(self._predicts[cell])
 
     @cached_property
     def _uses_of(self) -> dict[tuple[Sample, int], int]:
         pairs = zip(self._uses.sample.tolist(), self._uses.message.tolist(), self._uses.literal.tolist(), strict=True)
         return {(self.samples[sample], message): literal for sample, message, literal in pairs}
 
+    def _sample(self, pairs: SampleLike) -> Sample:
+        return self.concepts.sample(pairs)
+
     def uses(self, sample: SampleLike, message: Message) -> int:
         """The literal "this sample uses this message". Unless the kind is stable, a sample may use several."""
-        key = self.concepts.sample(sample), self._number(message)
+        key = self._sample(sample), self._number(message)
         if key not in self._uses_of:
             raise InputError(f"the sample {list(key[0])} cannot form {message}")
         return self._uses_of[key]
 
     @cached_property
     def _sent(self) -> Array:
-        sent = self.formula.new_variables(len(self._messages))
+        sent = self.formula.new_variables(len(self.messages))
         self.formula.add_implications(self._uses.literal, sent[self._uses.message])
         for number, message in enumerate(self.messages):
             self.formula.add_clauses(np.append(-sent[number], self._uses.literal[self._uses.message == number])[None])
@@ -166,7 +178,7 @@ class Encoding:
         """Each variable that has a meaning of its own, with that meaning. The others are helpers."""
         spelled = [_spell(message) for message in self.messages]
         values = [self.values_at(x) for x in range(self.concepts.n_points)]
-        predicts = self._constraints.predicts
+        predicts = self._predicts
         for (message, x, digit), variable in zip(np.argwhere(predicts > 0), predicts[predicts > 0], strict=True):
             yield int(variable), f"{spelled[message]} predicts {values[x][digit]} at {x}"
         samples = [_spell(Message(sample)) for sample in self.samples]
@@ -188,15 +200,18 @@ class Encoding:
 
     def decode(self, model: Iterable[int]) -> TableScheme:
         """The verified scheme of a model, given as its true literals. Its table has the messages in use."""
-        truth = self._constraints.truth(np.fromiter(model, np.int64))
+        truth = self.formula.truth(np.fromiter(model, np.int64))
         used = truth[self._uses.literal]
-        if len(np.unique(self._uses.sample[used])) < len(self._samples):
+        if len(np.unique(self._uses.sample[used])) < self._n_samples:
             raise VerificationError("the model gives some sample no message, so it is not a model of this encoding")
         if self._constrained and not self.formula.holds(truth):  # The verifier below knows nothing of added ones.
             raise VerificationError("the model breaks a constraint, so it is not a model of this encoding")
-        scheme = self._constraints.scheme(truth, np.unique(self._uses.message[used]))
+        scheme = self._scheme(truth, np.unique(self._uses.message[used]))
         verify_table(scheme)
         return scheme
+
+    def _scheme(self, truth: Array, sent: Array) -> TableScheme:
+        return self._constraints.scheme(truth, sent)
 
 
 def _spell(message: Message) -> str:

@@ -1,15 +1,16 @@
 """A result in words: what it claims, and why its two ends hold."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import assert_never
 
 from samplecomp.checking.bounds import part_of
-from samplecomp.core.concept_class import ConceptClass
+from samplecomp.core.concept_class import ConceptClass, Example
 from samplecomp.core.evidence import (
     Clash,
     Counting,
     Density,
     Evidence,
+    LossRefutation,
     Part,
     Refutation,
     SampleRef,
@@ -19,6 +20,7 @@ from samplecomp.core.evidence import (
     WeightTable,
 )
 from samplecomp.core.kind import Kind
+from samplecomp.core.losses import label_set
 from samplecomp.core.result import Result
 from samplecomp.core.table import TableScheme
 from samplecomp.report.phrases import braced, counted, span
@@ -111,6 +113,12 @@ def argument_lines(result: Result) -> Iterator[str]:
             yield f"Add all their subsamples{images}."
             yield "Dropping an example that is not kept must change neither the kept examples nor the predictor."
             yield f"A checked DRAT proof shows that at size {size} every choice of kept examples fails on one of them."
+        case LossRefutation():
+            labels = label_set(concepts, result.kind)
+            yield from _listed(
+                concepts, [zip(s.points, (labels[y] for y in s.labels), strict=True) for s in evidence.samples]
+            )
+            yield f"A checked DRAT proof shows that at size {size} every choice of predictors loses too much on one."
         case Unchecked():
             yield f"That is the word of {evidence.source}, and is not certified."
         case _:
@@ -126,10 +134,16 @@ def _refuted(evidence: Refutation) -> list[SampleRef]:
 
 
 def _sample_lines(concepts: ConceptClass, samples: Sequence[SampleRef], weights: Sequence[int] = ()) -> Iterator[str]:
+    def spelled(ref: SampleRef) -> Iterator[Example]:
+        return ((x, concepts.labels[concepts.table[ref.concept, x]]) for x in ref.points)
+
+    return _listed(concepts, list(map(spelled, samples)), weights)
+
+
+def _listed(concepts: ConceptClass, samples: Sequence[Iterable[Example]], weights: Sequence[int] = ()) -> Iterator[str]:
     yield f"Take {counted(len(samples), 'sample')}:"
-    for number, ref in enumerate(samples[:_MOST_SHOWN_SAMPLES]):
-        row = concepts.table[ref.concept]
-        examples = braced(f"{concepts.point_name(x)}: {concepts.labels[row[x]]}" for x in ref.points)
+    for number, sample in enumerate(samples[:_MOST_SHOWN_SAMPLES]):
+        examples = braced(f"{concepts.point_name(x)}: {label}" for x, label in sample)
         yield f"  {examples}{f'  weight {weights[number]:,}' if weights else ''}"
     if (more := len(samples) - _MOST_SHOWN_SAMPLES) > 0:
         yield f"  and {more:,} more, which the saved result lists"
@@ -168,6 +182,9 @@ def _reason(concepts: ConceptClass, kind: Kind, evidence: Evidence) -> str:
         case StableRefutation():
             samples = counted(len(evidence.samples), "sample") + ", their symmetric images" * bool(evidence.symmetries)
             return f"a checked DRAT proof shows that {samples} and their subsamples cannot all be served at size {size}"
+        case LossRefutation():
+            samples = counted(len(evidence.samples), "sample")
+            return f"a checked DRAT proof shows that {samples} cannot all be served at size {size}"
         case Part(points=points, concepts=rows, inner=inner):
             part = part_of(concepts, kind, points, rows)
             reason = _reason(part, kind, inner)

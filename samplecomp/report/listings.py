@@ -8,6 +8,7 @@ from samplecomp.core.evidence import (
     Counting,
     Density,
     Evidence,
+    LossRefutation,
     Part,
     Refutation,
     StableRefutation,
@@ -36,6 +37,7 @@ _ARGUMENTS = {
     WeightTable: "weights",
     Refutation: "DRAT proof",
     StableRefutation: "DRAT proof",
+    LossRefutation: "DRAT proof",
 }
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
+from samplecomp.core.losses import most_kept
 from samplecomp.core.result import Result
 from samplecomp.runtime.errors import TooLargeError
 from samplecomp.runtime.limits import checkpoint, progress
@@ -85,7 +86,7 @@ class Portfolio:
         result = self.result
         assert result.lower is not None
         tops = [
-            None if result.kind.pays_for_side_information else result.kind.longest_sample(result.concepts.n_points),
+            None if result.kind.pays_for_side_information else most_kept(result.concepts, result.kind),
             None if result.upper is None else result.upper - 1,
             result.asked,
         ]

@@ -60,7 +60,10 @@ def solve(
     >>> solve(square).upper, solve(square, Kind(labelled=False)).upper
     (1, 2)
     """
-    Question(concepts, kind).require_within(BY_EXAMPLE, "solve")
+    if not kind.weighs_errors:
+        Question(concepts, kind).require_within(BY_EXAMPLE, "solve")
+    elif symmetry:
+        raise InputError("no symmetry can be imposed under a loss, nor in agnostic regression")
     if size is not None and size < 0:
         raise InputError(f"the size must be 0 or more, not {size}")
     chosen = None if backend == "auto" else get_backend(backend)
@@ -117,6 +120,10 @@ def _search(result: Result, backend: Backend | None, workers: int, symmetry: Seq
 def _steps(
     result: Result, backend: Backend | None, workers: int, symmetry: Sequence[Sequence[int | str]]
 ) -> Iterator[Cost | Result]:
+    if result.kind.weighs_errors:
+        from samplecomp.solver.losses.strategy import narrow_under_loss
+
+        return narrow_under_loss(result, backend)
     if not result.concepts.listable:
         return narrow_unlisted(result)
     problem = Problem(result.concepts, result.kind)
@@ -135,6 +142,8 @@ def _with_closed_form_checked(result: Result) -> Result:
 
 def _with_both_ends(result: Result) -> Result:
     """A run that stops before it has a bound takes a moment more for the quickest one."""
+    if result.kind.weighs_errors:  # These have no bound that is quick.
+        return result
     if result.evidence is None and result.concepts.listable:
         with _moment():
             work = Workspace(Problem(result.concepts, result.kind), result.seed)

@@ -11,6 +11,7 @@ from samplecomp.runtime.errors import InputError, TooLargeError, VerificationErr
 from samplecomp.schemes.constructions.catalogue import CONSTRUCTIONS
 from samplecomp.schemes.constructions.recast import recast
 from samplecomp.schemes.convert import as_kind
+from samplecomp.solver.losses.start import under_loss
 
 _METHOD = "the starting scheme"
 
@@ -29,7 +30,7 @@ def with_start(result: Result, start: Scheme | Result) -> Result:
         return _with_closed_form(result, scheme)
     if table.concepts is not concepts:
         table = replace(table, concepts=concepts)
-    converted = as_kind(table, result.kind)
+    converted = under_loss(table, result.kind) if result.kind.weighs_errors else as_kind(table, result.kind)
     if converted is None:
         raise InputError(f"the start is {scheme.kind}, and gives no scheme that is {result.kind}")
     try:

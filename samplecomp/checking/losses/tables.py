@@ -26,7 +26,9 @@ def check_loss_table(scheme: TableScheme) -> None:
     if scheme.kind.proper:
         concepts = set(scheme.concepts.rows())
         for number in range(len(scheme)):
-            require(scheme.predictor(number) in concepts, f"row {number} is not proper: it predicts no row of the class")
+            require(
+                scheme.predictor(number) in concepts, f"row {number} is not proper: it predicts no row of the class"
+            )
     else:
         require((scheme.predicts >= 0).all(), "a row predicts *, which is not a number")
         said = {scheme.values[index] for index in np.unique(scheme.predicts).tolist()}

@@ -2,12 +2,12 @@
 
 from collections.abc import Callable, Iterator
 from functools import partial
-from typing import NamedTuple
 
 import numpy as np
 
 from samplecomp.backends.formula import Formula, Rows, padded
 from samplecomp.checking.losses.reference import cheaper_options
+from samplecomp.encodings.constraints import Uses
 from samplecomp.encodings.losses.messages import LossMessages
 from samplecomp.encodings.losses.problem import LossProblem
 from samplecomp.runtime.bits import Array
@@ -19,14 +19,6 @@ _BYTES_PER_CLAUSE = 120
 _BYTES_PER_ENTRY = 150
 _MOST_EXACT_COST = 10_000
 """A MIP solver works in floating point, and would take a large total that is 1 over its budget to be within it."""
-
-
-class Uses(NamedTuple):
-    """`literal[i]` says that sample number `sample[i]` uses message number `message[i]`."""
-
-    sample: Array
-    message: Array
-    literal: Array
 
 
 class LossConstraints:
@@ -62,14 +54,6 @@ class LossConstraints:
         self.formula.add_in_two_forms(as_clauses, as_rows if linear else None)
         return uses
 
-    def truth(self, true_literals: Array) -> Array:
-        """`truth[literal]` says whether the literal is true, for negative ones too."""
-        top = self.formula.n_variables
-        truth = np.zeros(2 * top + 1, bool)
-        truth[true_literals[(true_literals > 0) & (true_literals <= top)]] = True
-        truth[top + 1 :] = ~truth[top:0:-1]
-        return truth
-
     def predictors(self, truth: Array) -> Array:
         return np.asarray(truth[self.takes].argmax(axis=2), np.int32)
 
@@ -87,7 +71,9 @@ def _budget_clauses(problem: LossProblem, takes: Array, uses: Uses) -> Iterator[
     for done, batch in enumerate(_batches(uses), 1):
         samples, place_of = np.unique(batch.sample, return_inverse=True)
         by_width: dict[int, list[list[int]]] = {}
-        for place, (terms, budget) in enumerate(zip(problem.terms[samples].tolist(), problem.budgets[samples].tolist(), strict=True)):
+        for place, (terms, budget) in enumerate(
+            zip(problem.terms[samples].tolist(), problem.budgets[samples].tolist(), strict=True)
+        ):
             choices = [x for x, term in enumerate(terms) if matters[term]]
             cells = [x * problem.n_options + v for x in choices for v in range(problem.n_options)]
             for options in cheaper_options(tuple(costs[terms[x]] for x in choices), budget):
@@ -102,7 +88,9 @@ def _budget_clauses(problem: LossProblem, takes: Array, uses: Uses) -> Iterator[
             use = np.repeat(np.searchsorted(place_of, table[:, 0]) - np.cumsum(repeats) + repeats, repeats)
             use += np.arange(len(use))
             first_variable = takes[batch.message[use], 0, 0]
-            yield np.column_stack([-batch.literal[use], first_variable[:, None] + np.repeat(table[:, 1:], repeats, axis=0)])
+            yield np.column_stack(
+                [-batch.literal[use], first_variable[:, None] + np.repeat(table[:, 1:], repeats, axis=0)]
+            )
 
 
 def _budget_rows(problem: LossProblem, takes: Array, uses: Uses, n_variables: int) -> Rows:

@@ -85,12 +85,14 @@ class LossMessages:
     def uses(self, samples: Array) -> Uses:
         """Every message of each of these samples, sample by sample."""
         require_memory(self.count_uses(samples) * 80, "the messages of the samples")
-        places, messages = map(np.concatenate, zip(*self._uses_by_size(samples, np.ones(len(samples), bool)), strict=True))
+        places, messages = map(
+            np.concatenate, zip(*self._uses_by_size(samples, np.ones(len(samples), bool)), strict=True)
+        )
         order = np.argsort(places, kind="stable")
         return Uses(places[order], messages[order])
 
     def unserved(self, predictors: Array, enough: int) -> tuple[Array, int]:
-        """The first samples that no message serves, until there are `enough`, and how many uses it took to find them."""
+        """The first samples that no message serves, until there are `enough`, and how many uses were tried."""
         problem, found, start, tried = self.problem, [np.zeros(0, np.int64)], 0, 0
         while start < len(problem) and sum(map(len, found)) < enough:
             batch = min(max(start, _FIRST_BATCH), 1 + _USES_AT_ONCE // self.most_per_sample)

@@ -90,8 +90,12 @@ class LossProblem:
         shape = (len(radii), len(labels) + 1, len(labels) + 1)
         keys, terms = renumbered(np.ravel_multi_index((radius_of[:, None], least[:, :-1], greatest[:, :-1]), shape))
         windows = [
-            (max(labels[last - 1] - radius, labels[0]), labels[first - 1] + radius) if first else (labels[0], labels[-1])
-            for radius, first, last in zip(radii[keys // shape[1] ** 2].tolist(), *np.unravel_index(keys, shape)[1:], strict=True)
+            (max(labels[last - 1] - radius, labels[0]), labels[first - 1] + radius)
+            if first
+            else (labels[0], labels[-1])
+            for radius, first, last in zip(
+                radii[keys // shape[1] ** 2].tolist(), *np.unravel_index(keys, shape)[1:], strict=True
+            )
         ]
         values = _piercing_values(windows)
         require_memory(len(windows) * len(values) * 24, "the costs of the values")

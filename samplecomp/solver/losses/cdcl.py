@@ -41,7 +41,7 @@ def growing_attack(local: LossSearch, size: int, seed: int) -> Steps:
         if not (yield from search(sat)):
             yield refutation(problem, size, pool)
             return
-        predictors = constraints.predictors(constraints.truth(np.array(sat.model())))
+        predictors = constraints.predictors(constraints.formula.truth(np.array(sat.model())))
 
 
 def claim(problem: LossProblem, size: int, samples: Array) -> LossRefutation:
