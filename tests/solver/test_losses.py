@@ -5,6 +5,7 @@ from dataclasses import replace
 from fractions import Fraction
 from itertools import product
 
+import loss_oracle as oracle
 import pytest
 
 from samplecomp import ConceptClass, Kind, load, resume, solve, verify
@@ -16,7 +17,6 @@ from samplecomp.encodings.losses.problem import LossProblem
 from samplecomp.runtime.errors import InputError, TooLargeError, VerificationError
 from samplecomp.solver.attack import Found
 from samplecomp.solver.losses import local
-from tests.support import loss_oracle as oracle
 
 QUESTIONS = {
     "sup": {"agnostic": True},
@@ -131,7 +131,9 @@ def test_the_size_grows_with_the_sample_and_with_agnostic_samples(seed):
 
 def test_numbers_past_64_bits_stay_exact():
     concepts, tiny = of("0 1/3 2/3 1"), Fraction(1, 3**100)
-    sizes = [solve(concepts, Kind(loss=100, epsilon=e, max_sample=2)).upper for e in (2**100 * tiny, (2**100 - 1) * tiny)]
+    sizes = [
+        solve(concepts, Kind(loss=100, epsilon=e, max_sample=2)).upper for e in (2**100 * tiny, (2**100 - 1) * tiny)
+    ]
     assert sizes == [0, 1]
 
 
