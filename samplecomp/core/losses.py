@@ -5,6 +5,7 @@ docs/losses.md defines them. `checking.losses` says the same for all samples at 
 
 from collections.abc import Iterable, Sequence
 from fractions import Fraction
+from functools import lru_cache
 
 from samplecomp.core.concept_class import ConceptClass, Example, Sample, SampleLike
 from samplecomp.core.kind import WEIGHED, Kind
@@ -23,6 +24,7 @@ def require_meaningful(concepts: ConceptClass, kind: Kind) -> None:
     question.require_within(WEIGHED, "a loss or agnostic regression")
 
 
+@lru_cache(maxsize=8)
 def label_set(concepts: ConceptClass, kind: Kind) -> tuple[Label, ...]:
     """Y: the class's labels and the grid, in ascending order."""
     grid = [to_label(Fraction(step, kind.grid)) for step in range(kind.grid + 1)] if kind.grid else []

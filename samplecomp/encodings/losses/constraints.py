@@ -1,5 +1,6 @@
 """The constraints of a scheme under a loss. A budget is one linear row for a MIP solver, and clauses for SAT."""
 
+import math
 from collections.abc import Callable, Iterator
 from functools import partial
 
@@ -22,20 +23,20 @@ _MOST_EXACT_COST = 10_000
 
 
 class LossConstraints:
-    """`takes[m, x, v]` says that the predictor of message m takes option v in choice x."""
+    """`takes[m, x, v]` says that the predictor of message m takes option v in choice x. It is 0 until needed."""
 
     def __init__(self, messages: LossMessages) -> None:
         self.problem, self.messages = messages.problem, messages
         self.formula = Formula()
         shape = (len(messages), self.problem.n_choices, self.problem.n_options)
-        require_memory(int(np.prod(shape)) * 4 * _BYTES_PER_CLAUSE, "the predictors' variables")
-        self.takes = self.formula.new_variables(*shape)
-        self._constrained = np.zeros(len(messages), bool)
+        require_memory(math.prod(shape) * 8, "the predictors' variables")
+        self.takes = np.zeros(shape, np.int32)
 
-    def choose_once(self, messages: Array) -> None:
+    def _choose_once(self, messages: Array) -> None:
         """Each of these messages takes exactly one option in each choice."""
-        new = np.unique(messages[~self._constrained[messages]])
-        self._constrained[new] = True
+        new = np.unique(messages[~self.takes[messages].any(axis=(1, 2))])
+        require_memory(len(new) * self.takes[0].size * 4 * _BYTES_PER_CLAUSE, "the predictors' variables")
+        self.takes[new] = self.formula.new_variables(len(new), *self.takes.shape[1:])
         options = self.takes[new].reshape(-1, self.problem.n_options)
         self.formula.add_clauses(options)
         self.formula.add_at_most(options, 1)
@@ -44,7 +45,7 @@ class LossConstraints:
         """Each of these samples uses a message, whose predictor stays within the sample's budget."""
         places, messages = self.messages.uses(samples)
         uses = Uses(samples[places], messages, self.formula.new_variables(len(places)))
-        self.choose_once(messages)
+        self._choose_once(messages)
         self.formula.add_clauses(padded(places, uses.literal))
         problem = self.problem
         as_clauses = partial(_budget_clauses, problem, self.takes, uses)
@@ -66,15 +67,15 @@ def _batches(uses: Uses) -> Iterator[Uses]:
 
 def _budget_clauses(problem: LossProblem, takes: Array, uses: Uses) -> Iterator[Array]:
     """For each way to pass the budget, a message in use takes a cheaper option somewhere."""
-    costs, needed = list(map(tuple, problem.costs.tolist())), 0
-    matters = problem.costs.any(axis=1).tolist()
+    needed = 0
     for done, batch in enumerate(_batches(uses), 1):
         samples, place_of = np.unique(batch.sample, return_inverse=True)
+        costs = {term: tuple(problem.costs[term].tolist()) for term in np.unique(problem.terms[samples]).tolist()}
         by_width: dict[int, list[list[int]]] = {}
         for place, (terms, budget) in enumerate(
             zip(problem.terms[samples].tolist(), problem.budgets[samples].tolist(), strict=True)
         ):
-            choices = [x for x, term in enumerate(terms) if matters[term]]
+            choices = [x for x, term in enumerate(terms) if any(costs[term])]
             cells = [x * problem.n_options + v for x in choices for v in range(problem.n_options)]
             for options in cheaper_options(tuple(costs[terms[x]] for x in choices), budget):
                 by_width.setdefault(len(options), []).append([place, *[cells[option] for option in options]])
@@ -87,10 +88,8 @@ def _budget_clauses(problem: LossProblem, takes: Array, uses: Uses) -> Iterator[
             require_memory(needed * max(done, len(uses.sample) // _USES_AT_ONCE) // done, "the clauses")
             use = np.repeat(np.searchsorted(place_of, table[:, 0]) - np.cumsum(repeats) + repeats, repeats)
             use += np.arange(len(use))
-            first_variable = takes[batch.message[use], 0, 0]
-            yield np.column_stack(
-                [-batch.literal[use], first_variable[:, None] + np.repeat(table[:, 1:], repeats, axis=0)]
-            )
+            first_variable = takes.reshape(len(takes), -1)[batch.message[use], :1]
+            yield np.column_stack([-batch.literal[use], first_variable + np.repeat(table[:, 1:], repeats, axis=0)])
 
 
 def _budget_rows(problem: LossProblem, takes: Array, uses: Uses, n_variables: int) -> Rows:

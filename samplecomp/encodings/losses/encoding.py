@@ -44,7 +44,8 @@ class LossEncoding(Encoding):
 
     @cached_property
     def messages(self) -> list[Message]:
-        return self._loss_messages.spelled()
+        table = self._loss_messages.scheme(np.zeros(self._loss_constraints.takes.shape[:2], np.int32))
+        return list(map(table.message, range(len(table))))
 
     @cached_property
     def samples(self) -> list[Sample]:

@@ -6,10 +6,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from samplecomp.core.scheme import Message
-from samplecomp.core.table import Row, TableScheme
+from samplecomp.core.table import TableScheme
 from samplecomp.encodings.losses.problem import LossProblem, renumbered
-from samplecomp.encodings.slots import count_slots, spell_slot
+from samplecomp.encodings.slots import at_places, count_slots, spell_rows
 from samplecomp.runtime.bits import Array
 from samplecomp.runtime.limits import checkpoint, require_memory
 
@@ -91,12 +90,12 @@ class LossMessages:
         order = np.argsort(places, kind="stable")
         return Uses(places[order], messages[order])
 
-    def unserved(self, predictors: Array, enough: int) -> tuple[Array, int]:
-        """The first samples that no message serves, until there are `enough`, and how many uses were tried."""
+    def unserved(self, predictors: Array, among: Array, enough: int) -> tuple[Array, int]:
+        """The first of some samples that no message serves, until there are `enough`, and how many uses were tried."""
         problem, found, start, tried = self.problem, [np.zeros(0, np.int64)], 0, 0
-        while start < len(problem) and sum(map(len, found)) < enough:
+        while start < len(among) and sum(map(len, found)) < enough:
             batch = min(max(start, _FIRST_BATCH), 1 + _USES_AT_ONCE // self.most_per_sample)
-            samples = np.arange(start, min(start + batch, len(problem)))
+            samples = among[start : start + batch]
             require_memory(self.count_uses(samples) * (80 + 30 * problem.n_choices), "the messages of the samples")
             waiting = np.ones(len(samples), bool)
             for places, messages in self._uses_by_size(samples, waiting):
@@ -106,24 +105,25 @@ class LossMessages:
             start += batch
         return np.concatenate(found), tried
 
-    def spelled(self) -> list[Message]:
-        problem, kind, messages = self.problem, self.problem.kind, []
-        meanings = problem.losses.spelled(np.arange(problem.n_tokens)) if kind.labelled else range(problem.n_tokens)
-        for n_kept, (sets, slots) in enumerate(zip(self._kept, self._slots, strict=True)):
-            spellings = [spell_slot(kind, n_kept, slot) for slot in range(slots)]
-            for kept in sets.tolist():
-                checkpoint()
-                messages += [Message(tuple(meanings[kept[i]] for i in order), bits) for order, bits in spellings]
-        return messages
-
     def scheme(self, predictors: Array, sent: Array | None = None) -> TableScheme:
         """The table of the messages numbered `sent`, or of all."""
-        problem, messages = self.problem, self.spelled()
-        if problem.kind.proper:
-            concepts = problem.concepts.rows()
-            said = [concepts[option] for option in predictors[:, 0].tolist()]
-        else:
-            said = list(map(tuple, np.array(problem.values, object)[predictors]))
-        numbers = range(len(self)) if sent is None else sent.tolist()
-        rows = [Row(messages[number], said[number]) for number in numbers]
-        return TableScheme.from_rows(problem.concepts, problem.kind, rows)
+        problem, concepts, kind = self.problem, self.problem.concepts, self.problem.kind
+        sent = np.arange(len(self)) if sent is None else sent
+        n_kept = np.searchsorted(self._first, sent, "right") - 1
+        sets, slots = np.divmod(sent - self._first[n_kept], np.array(self._slots)[n_kept])
+        tokens = np.full((len(sent), len(self._kept) - 1), -1, np.int32)
+        for count, kept in enumerate(self._kept):
+            tokens[n_kept == count, :count] = kept[sets[n_kept == count]]
+        places, bits = spell_rows(kind, n_kept, slots)
+        tokens = at_places(tokens, places)
+        # A table numbers the class's own labels first.
+        values = tuple(dict.fromkeys([*concepts.labels, *problem.losses.labels, *problem.values]))
+        index = {value: number for number, value in enumerate(values)}
+        of_label, of_option = (
+            np.array([index[y] for y in ys], np.int32) for ys in (problem.losses.labels, problem.values)
+        )
+        predicts = concepts.table[predictors[sent, 0]] if kind.proper else of_option[predictors[sent]]
+        if not kind.labelled:
+            return TableScheme(concepts, kind, tokens, None, bits, predicts, values)
+        labels = np.where(tokens >= 0, of_label[tokens % problem.n_labels], -1)
+        return TableScheme(concepts, kind, tokens // problem.n_labels, labels, bits, predicts, values)

@@ -8,33 +8,32 @@ from samplecomp.encodings.losses.constraints import LossConstraints
 from samplecomp.encodings.losses.problem import LossProblem
 from samplecomp.runtime.bits import Array
 from samplecomp.runtime.limits import require_memory
-from samplecomp.solver.attack import Found, Steps
+from samplecomp.solver.attack import Steps
 from samplecomp.solver.cdcl import search
 from samplecomp.solver.certify import proved
-from samplecomp.solver.losses.local import LossSearch
+from samplecomp.solver.losses.local import LossSearch, found
 from samplecomp.solver.scheduler import Cost
 
+_ONE_HARD_IN = 5
 _BYTES_PER_CLAUSE = 300
 _MICROSECONDS_PER_CLAUSE = 2.0
 _MICROSECONDS_PER_USE = 0.08
 
 
 def growing_attack(local: LossSearch, size: int, seed: int) -> Steps:
-    """Complete. Of the unserved samples it prefers those that the local search finds hard, and then the short ones."""
+    """Complete: it ends with a scheme or a refutation."""
     messages, problem = local.messages, local.messages.problem
     constraints, sat = LossConstraints(messages), Sat(seed=seed % 2**30)
     rng = np.random.default_rng(seed)
     predictors = np.zeros((len(messages), problem.n_choices), np.int32)
     pool = np.zeros(0, np.int64)
     while True:
-        wanted = 10 + len(pool) // 4
-        samples, tried = messages.unserved(predictors, wanted)
+        samples, tried = _next_samples(local, predictors, 10 + len(pool) // 4, rng)
         if not len(samples):
-            yield Found(messages.scheme(predictors), "SAT")
+            yield from found(messages, predictors, "SAT")
             return
-        samples = samples[np.lexsort((rng.random(len(samples)), problem.n_distinct[samples]))[:wanted]]
         pool, before = np.concatenate([pool, samples]), sat.n_clauses
-        constraints.serve(np.sort(samples))
+        constraints.serve(samples)
         sat.add(constraints.formula.drain())
         require_memory(sat.n_clauses * _BYTES_PER_CLAUSE, "the SAT solver")
         yield Cost(800 + _MICROSECONDS_PER_USE * tried + _MICROSECONDS_PER_CLAUSE * (sat.n_clauses - before))
@@ -42,6 +41,19 @@ def growing_attack(local: LossSearch, size: int, seed: int) -> Steps:
             yield refutation(problem, size, pool)
             return
         predictors = constraints.predictors(constraints.formula.truth(np.array(sat.model())))
+
+
+def _next_samples(local: LossSearch, predictors: Array, wanted: int, rng: np.random.Generator) -> tuple[Array, int]:
+    """Unserved samples, and how many uses were tried. A few are those that the local search finds hardest.
+
+    The rest have few messages and lie on the first points, since a refutation seldom needs many points.
+    """
+    messages, problem = local.messages, local.messages.problem
+    hard, tried_on_hard = messages.unserved(predictors, local.hardest(), wanted // _ONE_HARD_IN)
+    short, tried = messages.unserved(predictors, np.arange(len(problem)), wanted)
+    last_point = problem.samples[short].max(axis=1, initial=0) // problem.n_labels
+    short = short[np.lexsort((rng.random(len(short)), last_point, problem.n_distinct[short]))]
+    return np.union1d(hard[: wanted // _ONE_HARD_IN], short[:wanted]), tried + tried_on_hard
 
 
 def claim(problem: LossProblem, size: int, samples: Array) -> LossRefutation:

@@ -187,7 +187,9 @@ def _step(walk: Walk) -> None:
         _adopt(walk, chosen, walk.best)
         walk.changed_at[chosen] = walk.counters[STEP]
     if most <= 0:
-        walk.weights[sample] += 1 - most // 4
+        walk.counters[WORK] += walk.counters[N_UNSERVED] // 4
+        for place in range(walk.counters[N_UNSERVED]):
+            walk.weights[walk.unserved[place]] += 1
 
 
 @Kernel

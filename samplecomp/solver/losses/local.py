@@ -13,6 +13,8 @@ from samplecomp.solver.scheduler import Cost
 _FIRST_USES = 400_000
 _FIRST_WORK, _MOST_WORK = 200_000, 4_000_000
 _MICROSECONDS_PER_USE = 0.06
+_MICROSECONDS_PER_ROW = 20
+_MICROSECONDS_PER_MASK = 0.0003
 _MICROSECONDS_PER_WORK = 0.0015
 
 
@@ -39,10 +41,10 @@ class LossSearch:
             yield from self._serve_pool(predictors)
             if len(self._pool) == len(problem):
                 break
-            new, tried = messages.unserved(predictors, len(self._pool))
+            new, tried = messages.unserved(predictors, np.arange(len(problem)), len(self._pool))
             new = new[: len(self._pool)]
             yield Cost(tried * _MICROSECONDS_PER_USE)
-        yield Found(messages.scheme(predictors), "local search")
+        yield from found(messages, predictors, "local search")
 
     def _first_predictors(self) -> Array:
         shape = (len(self.messages), self._problem.n_choices)
@@ -89,6 +91,12 @@ class LossSearch:
             trial=np.zeros(problem.n_choices, np.int32),
             best=np.zeros(problem.n_choices, np.int32),
         )
+
+
+def found(messages: LossMessages, predictors: Array, method: str) -> Steps:
+    """The check of a long table is paid for in advance, so that a smaller size may get there first."""
+    yield Cost(len(messages) * (_MICROSECONDS_PER_ROW + _MICROSECONDS_PER_MASK * len(messages.problem)))
+    yield Found(messages.scheme(predictors), method)
 
 
 def _starts(groups: Array, n_groups: int) -> Array:

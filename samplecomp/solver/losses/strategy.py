@@ -21,7 +21,7 @@ from samplecomp.solver.scheduler import Cost
 _TINY_SAMPLES = 300
 """SAT settles a problem with this few samples sooner than numba loads, so there the local search waits."""
 _TINY_WAIT = 150_000
-_WAIT_PER_RANK = 30_000
+_WAIT_PER_RANK = 60_000
 _SLOWDOWN_PER_RANK = 4
 
 
