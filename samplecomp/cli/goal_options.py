@@ -17,6 +17,10 @@ Agnostic = Annotated[bool, typer.Option("--agnostic", help="Serve any sample, an
 Votes = Annotated[
     int | None, typer.Option(min=1, metavar="V", help="The most votes in a majority row.", show_default="any number")
 ]
+MaxSample = Annotated[
+    int | None, typer.Option(metavar="M", help="The class's own size is for samples of at most M. --loss P needs it.")
+]
+Grid = Annotated[int | None, typer.Option(metavar="G", help="For the class's own size, add the multiples of 1/G.")]
 Theorems = Annotated[list[str] | None, typer.Option(metavar="ID", help="Only this theorem, such as R3.5. Repeatable.")]
 Reduction = Callable[..., "Comparison"]
 """Runs `reduce` on a class, and perhaps with a folder to save in. Call it inside the command's time limit."""
@@ -28,6 +32,8 @@ def _reduction(
     agnostic: Agnostic = False,
     theorem: Theorems = None,
     votes: Votes = None,
+    max_sample: MaxSample = None,
+    grid: Grid = None,
     seed: Seed = 0,
     workers: Workers = 1,
 ) -> Reduction:
@@ -44,6 +50,8 @@ def _reduction(
                 None,
                 theorems=theorem,
                 votes=votes,
+                max_sample=max_sample,
+                grid=grid,
                 seed=seed,
                 workers=workers,
                 out=out,

@@ -62,7 +62,8 @@ def _kind(**given: Any) -> Kind:
 
 def _kind_parameter(name: str) -> inspect.Parameter:
     default = False if OPTIONS[name].type is bool else DEFAULTS[name]
-    annotation = Annotated[OPTIONS[name].type, _kind_option(name)]  # type: ignore[valid-type]
+    written = str if name == "loss" else OPTIONS[name].type  # A loss may be the word sup.
+    annotation = Annotated[written, _kind_option(name)]  # type: ignore[valid-type]
     return inspect.Parameter(name, inspect.Parameter.KEYWORD_ONLY, default=default, annotation=annotation)
 
 

@@ -55,6 +55,15 @@ def _field(default: Any, *option: Any) -> Any:
     return field(default=default, metadata={"option": Option(*option)})
 
 
+def loss_named(text: str) -> int | None:
+    """The power P of a loss as users write it, or None for the sup loss."""
+    if text.lower() in ("sup", "inf"):
+        return None
+    if not (text.isascii() and text.isdigit() and len(text) < 10):
+        raise InputError(f"loss must be sup or a whole number, 1 or more, not {text:.60}")
+    return int(text)
+
+
 @dataclass(frozen=True)
 class Kind:
     """A kind of scheme; docs/definitions.md defines each field.
@@ -95,14 +104,16 @@ class Kind:
     )
     loss: int | None = _field(
         None, "loss", Feature.LOSS, int, "under the l_{} loss, predicting only labels",
-        "Regression under the mean of |error|^P. Needs --epsilon and --max-sample.", "P",
+        "Regression under the mean of |error|^P. Needs --epsilon and --max-sample. The default is sup.", "P",
     )  # fmt: skip
     grid: int | None = _field(
-        None, "grid", Feature.GRID, int, "with the multiples of 1/{} as further labels",
+        None, "grid", Feature.GRID, int, "(the labels include the multiples of 1/{})",
         "Add the multiples of 1/G in [0, 1] to the labels, under --loss or agnostic regression.", "G",
     )  # fmt: skip
 
     def __post_init__(self) -> None:
+        if isinstance(self.loss, str):
+            object.__setattr__(self, "loss", loss_named(self.loss))
         self._check_sample_and_loss()
         if self.repeats:  # A sequence has an order.
             object.__setattr__(self, "ordered", True)
@@ -182,6 +193,8 @@ class Kind:
             for name, value in values.items()
             if value != DEFAULTS[name]
         ]
+        if self.weighs_errors and self.loss is None:
+            phrases.insert(len(phrases) - bool(self.grid), "under the sup loss")
         adjectives = [phrase for phrase in phrases if " " not in phrase]
         noun = "labelled" if self.labelled else "unlabelled"
         return " ".join([*adjectives, noun, *(phrase for phrase in phrases if " " in phrase)])

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from fractions import Fraction
 from typing import Any
 
-from samplecomp.core.kind import DEFAULTS, OPTIONS, Kind
+from samplecomp.core.kind import DEFAULTS, OPTIONS, Kind, loss_named
 from samplecomp.core.labels import to_number
 from samplecomp.runtime.errors import InputError
 
@@ -28,6 +28,8 @@ def kind_from_words(words: Iterable[tuple[str, str | Fraction | None]], subject:
         value: object
         if word in SWITCHES and given is None:
             name, value = SWITCHES[word]
+        elif word == "loss" and isinstance(given, str):
+            name, value = "loss", loss_named(given)
         elif word in VALUED and given is not None:
             name, number = VALUED[word], to_number(given, word)
             value = int(number) if number.denominator == 1 else number

@@ -38,6 +38,8 @@ def reduce(
     *,
     theorems: Iterable[str] | None = None,
     votes: int | None = None,
+    max_sample: int | None = None,
+    grid: int | None = None,
     seed: int = 0,
     workers: int = 1,
     out: PathLike | None = None,
@@ -46,7 +48,8 @@ def reduce(
     """One row for each theorem of the class's setting, or of `theorems`, and each kind of binary scheme that it takes.
 
     A majority row may use any number of votes, unless `votes` fixes them. Every result is saved in the folder `out`,
-    also after Ctrl-C, and the run starts from the results that are there.
+    also after Ctrl-C, and the run starts from the results that are there. `max_sample` and `grid` are for the class's
+    own least size, which an l_p loss has only with `max_sample`.
 
     >>> report = reduce(ConceptClass.from_rows(["aa", "ab", "bc", "cc"]), theorems=["R3.7"])
     >>> report.rows[0].binary_upper, report.rows[0].derived_points, report.direct.upper
@@ -55,7 +58,8 @@ def reduce(
     goal = Goal.of(epsilon, loss, agnostic)
     limits.require_workers(workers)
     with limits.within(time_limit), limits.reporting(progress):
-        reductions = Reductions(concepts, goal, routes_for(concepts, goal, theorems), votes, seed, workers)
+        routes = routes_for(concepts, goal, theorems)
+        reductions = Reductions(concepts, goal, routes, votes, seed, workers, max_sample=max_sample, grid=grid)
         if out is None:
             return reductions.run()
         folder = _Folder(Path(out), reductions)

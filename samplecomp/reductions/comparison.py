@@ -50,11 +50,11 @@ class ReductionRow:
 class Optimum:
     """The least size of a scheme of `kind` lies from `lower` to `upper`, which is None while no scheme is known.
 
-    It is `certified` if the checker accepted both ends.
+    Both are None if no size is enough. It is `certified` if the checker accepted both ends.
     """
 
     kind: Kind
-    lower: int
+    lower: int | None
     upper: int | None
     certified: bool
 

@@ -67,6 +67,8 @@ class Optima:
 
     def _gap(self, question: Asked) -> int:
         least = self.least(*question)
+        if least.lower is None:
+            return 0
         return _WIDEST_GAP if least.upper is None else min(least.upper - least.lower, _WIDEST_GAP)
 
     def _search(self, question: Asked) -> None:
@@ -100,19 +102,19 @@ class Optima:
 
     def _stronger(self, concepts: ConceptClass, kind: Kind) -> list[Result]:
         """The results whose schemes serve for this kind, the best first."""
-        found = [result for result in self._about(concepts) if result.scheme is not None and gives(result.kind, kind)]
+        found = [result for result in self._about(concepts) if result.scheme is not None and _gives(result.kind, kind)]
         return sorted(found, key=lambda result: (result.upper, not result.verified, result.kind != kind))
 
     def _weaker(self, concepts: ConceptClass, kind: Kind) -> list[Result]:
         """The results whose lower bounds hold for this kind, the best first."""
-        found = [result for result in self._about(concepts) if gives(kind, result.kind)]
+        found = [result for result in self._about(concepts) if _gives(kind, result.kind)]
         return sorted(found, key=lambda result: (-(result.lower or 0), isinstance(result.evidence, Unchecked)))
 
     def least(self, concepts: ConceptClass, kind: Kind) -> Optimum:
         below, *_ = self._weaker(concepts, kind)
         above = next(iter(self._stronger(concepts, kind)), None)
         certified = not isinstance(below.evidence, Unchecked) and (above is None or above.verified)
-        return Optimum(kind, below.lower or 0, None if above is None else above.upper, certified)
+        return Optimum(kind, below.lower, None if above is None else above.upper, certified)
 
     def scheme(self, concepts: ConceptClass, kind: Kind) -> Scheme:
         """The smallest scheme found, or else a halving scheme, as exactly `kind`. `least` then counts it."""
@@ -128,6 +130,11 @@ class Optima:
 def checked_part(result: Result) -> Result:
     """`result` without a closed form that was too large to check. Trying again is slow, and building it anew is not."""
     return result if result.verified else replace(result, scheme=None)
+
+
+def _gives(source: Kind, target: Kind) -> bool:
+    """Under a loss, each kind is searched on its own."""
+    return source == target or gives(source, target)
 
 
 def _as_kind(scheme: Scheme, kind: Kind) -> Scheme:

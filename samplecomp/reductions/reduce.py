@@ -23,7 +23,7 @@ from samplecomp.reductions.plans import Plan, Route, plans_for
 from samplecomp.reductions.saved import recipe_with
 from samplecomp.reductions.theorems import theorem_named
 from samplecomp.runtime import limits
-from samplecomp.runtime.errors import VerificationError
+from samplecomp.runtime.errors import InputError, VerificationError
 from samplecomp.runtime.limits import until_stopped, within_share
 
 _DIMENSIONS: dict[str, Callable[[ConceptClass], Dimension[Any]]] = {
@@ -56,14 +56,16 @@ class Reductions:
         seed: int,
         workers: int = 1,
         with_direct: bool = True,
+        max_sample: int | None = None,
+        grid: int | None = None,
     ) -> None:
         self.concepts, self._votes, self._seed = concepts, votes, seed
         self.plans = plans_for(concepts, goal, routes, votes)
         agnostic = [plan.goal.agnostic for plan in self.plans]
         self._goal = replace(goal, agnostic=True) if agnostic and all(agnostic) else goal
         self.direct: list[Asked] = []
-        if with_direct and goal.power is None and not goal.agnostic and not any(agnostic):
-            self.direct = [(concepts, replace(kind, epsilon=goal.epsilon)) for kind in _OWN_KINDS]
+        if with_direct and self._goal.agnostic == any(agnostic):
+            self.direct = [(concepts, kind) for kind in _own_kinds(self._goal, max_sample, grid)]
         binary = [(plan.inflation.binary, kind) for plan in self.plans for kind in (*plan.kinds, plan.weakest)]
         self.optima = Optima([*binary, *self.direct], seed, workers)
         self.derived: dict[str, Result] = {}
@@ -92,7 +94,7 @@ class Reductions:
         optima, binary = self.optima, plan.inflation.binary
         for votes in _MORE_VOTES if plan.weakest not in plan.kinds else ():
             free = optima.least(binary, plan.weakest).upper
-            if free is None or optima.least(binary, plan.kinds[-1]).lower <= free:
+            if free is None or (optima.least(binary, plan.kinds[-1]).lower or 0) <= free:
                 return
             if math.comb(binary.n_concepts + votes - 1, votes) > _MOST_PANELS:
                 return
@@ -121,7 +123,7 @@ class Reductions:
         method = goal.described(f"{theorem.id} from a {binary.kind} scheme of size {binary.size}")
         result = Result(self.concepts, saved.kind, saved, None, method, table is not None, seed=self._seed)
         self.derived[plan.name] = result
-        if self.direct and result.verified:
+        if self.direct and result.verified and not goal.agnostic:
             self.optima.learn(result)
         points, bits, size = (None, None, None) if table is None else measured(table)
         return ReductionRow(
@@ -132,7 +134,7 @@ class Reductions:
             dimension=dimension,
             binary_points=inflation.binary.n_points,
             binary_vc=binary_vc,
-            binary_lower=below.lower,
+            binary_lower=below.lower or 0,
             binary_upper=binary.size,
             binary_certified=below.certified and above.certified,
             derived_points=points,
@@ -143,6 +145,17 @@ class Reductions:
             verified=result.verified,
             scheme=scheme,
         )
+
+
+def _own_kinds(goal: Goal, max_sample: int | None, grid: int | None) -> list[Kind]:
+    """The questions about the class itself. There are none under an l_p loss that `solve` cannot take."""
+    if goal.power is not None and max_sample is None and grid is None:
+        return []
+    if goal.power is not None and goal.power.denominator > 1:
+        raise InputError("the class's own least size needs a whole number p, so leave out max-sample and grid")
+    loss = None if goal.power is None else int(goal.power)
+    asked = {"epsilon": goal.epsilon, "loss": loss, "agnostic": goal.agnostic, "max_sample": max_sample, "grid": grid}
+    return [replace(kind, **asked) for kind in _OWN_KINDS]  # type: ignore[arg-type]
 
 
 def compare(

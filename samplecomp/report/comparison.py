@@ -43,15 +43,21 @@ def comparison_table(report: Comparison) -> Table:
         name = "least, with bits" if optimum.kind.count_bits else "least, no bits"
         name += " and repeats" if optimum.kind.repeats else ""
         cells.append({"theorem": name, "points + bits": optimum_text(optimum)})
-    title = " ".join([f"Reductions of {report.concepts.name}: {report.goal}.", *_notes(report)])
+    title = " ".join([f"Reductions of {report.concepts.name}: {report.goal}.", *_own_question(report), *_notes(report)])
     return Table(_TABLE_COLUMNS, [list(map(row.get, _TABLE_COLUMNS)) for row in cells], title, _TABLE_COLUMNS[3:])
+
+
+def _own_question(report: Comparison) -> Iterator[str]:
+    """The table's short row names leave out what narrows the question."""
+    if report.direct is not None and (report.direct.kind.weighs_errors or report.direct.kind.max_sample):
+        yield f"The least sizes are for schemes that are {report.direct.kind}."
 
 
 def optimum_text(optimum: Optimum) -> str:
     return least_size_text(optimum.lower, optimum.upper, optimum.certified)
 
 
-def least_size_text(lower: int, upper: int | None, certified: bool) -> str:
+def least_size_text(lower: int | None, upper: int | None, certified: bool) -> str:
     return span(lower, upper) + ("" if certified else ", not certified")
 
 
@@ -72,6 +78,10 @@ def reduction_cells(row: ReductionRow) -> dict[str, str]:
 
 
 def _notes(report: Comparison) -> Iterator[str]:
+    if report.goal.power is not None and report.goal.power.denominator == 1 and not report.own_optima:
+        yield "With --max-sample M, the class's own least size under this loss is shown too."
+    if report.direct is not None and report.direct.kind.weighs_errors:
+        yield "The rows serve more samples than the class's own least size does, or may predict other values."
     if any(row.binary_lower < row.binary_upper for row in report.rows):
         yield "Where the least binary size is an interval, the row uses the best scheme found."
     if not all(row.verified for row in report.rows):

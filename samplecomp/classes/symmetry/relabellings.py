@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from enum import IntEnum
 from itertools import permutations
 
-from samplecomp.core.kind import BY_EXAMPLE, Feature, Kind
+from samplecomp.core.kind import BY_EXAMPLE, WEIGHED, Feature, Kind
 
 
 class Symmetry(IntEnum):
@@ -20,8 +20,9 @@ class Symmetry(IntEnum):
 
 
 _SUPPORTS = {
-    Symmetry.POINTS: BY_EXAMPLE,
-    Symmetry.REVERSAL: BY_EXAMPLE & ~Feature.MAJORITY,  # A majority breaks ties by label.
+    Symmetry.POINTS: BY_EXAMPLE | WEIGHED,
+    # A majority breaks ties by label, and a grid need not be symmetric about the labels.
+    Symmetry.REVERSAL: (BY_EXAMPLE | WEIGHED) & ~(Feature.MAJORITY | Feature.GRID),
     Symmetry.LABELS: BY_EXAMPLE & ~(Feature.MAJORITY | Feature.TOLERANCE),  # A tolerance reads distances into labels.
 }
 

@@ -44,6 +44,15 @@ PRESETS = {
         space="real",
         grid=4,
     ),
+    "agnostic-l1": Preset(
+        "size(agnostic, loss=1, max-sample=4) <= 1 where pseudo == 1",
+        "The sizes are for predictors that take only the space's labels, and for messages without bits. A "
+        "counterexample binds real predictors only if it also fails with --grid G at epsilon 1/(2G), and none refutes "
+        "a size of O(pseudo). An all-clear covers only these classes and samples of at most 4 examples.",
+        space="real",
+        epsilon="0",
+        grid=2,
+    ),
     "census": Preset(
         "", "The table counts the classes searched, and says nothing of others.", census="vc,labelled,unlabelled"
     ),

@@ -31,6 +31,9 @@ def plot_comparison(report: Comparison, *, title: str | None = None) -> Figure:
         colour, dashes = (INK, ":") if optimum.kind.count_bits else (GREEN, "-")
         dashes = "--" if optimum.kind.repeats else dashes
         label = f"least size, {optimum.kind}: {optimum_text(optimum)}"
+        if optimum.lower is None:  # No size is enough, which only the key can show.
+            handles += axes.plot([], [], linestyle="none", label=label)
+            continue
         handles.append(axes.axvline(optimum.lower, color=colour, linestyle=dashes, linewidth=1.6, label=label))
         if optimum.upper is not None and optimum.upper > optimum.lower:
             axes.axvline(optimum.upper, color=colour, linestyle=dashes, linewidth=1.6)
