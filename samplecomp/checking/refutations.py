@@ -4,7 +4,6 @@ import zlib
 
 from samplecomp.checking.definitions import require
 from samplecomp.checking.drat import proof_fault
-from samplecomp.checking.reference import reference_clauses
 from samplecomp.core.concept_class import ConceptClass
 from samplecomp.core.evidence import (
     LossRefutation,
@@ -26,6 +25,8 @@ def check_refutation(concepts: ConceptClass, kind: Kind, refutation: Proof) -> N
 
 def refuted_clauses(concepts: ConceptClass, kind: Kind, refutation: Proof) -> list[list[int]]:
     if isinstance(refutation, Refutation):
+        from samplecomp.checking.reference import reference_clauses
+
         return reference_clauses(concepts, kind, refutation)
     if isinstance(refutation, LossRefutation):
         from samplecomp.checking.losses.reference import loss_clauses

@@ -5,13 +5,13 @@ docs/losses.md defines them. `checking.losses` says the same for all samples at 
 
 from collections.abc import Iterable, Sequence
 from fractions import Fraction
-from functools import lru_cache
 
 from samplecomp.core.concept_class import ConceptClass, Example, Sample, SampleLike
 from samplecomp.core.kind import WEIGHED, Kind
-from samplecomp.core.labels import UNDEFINED, Label, to_label
-from samplecomp.core.question import Question
-from samplecomp.core.scheme import Message, Predictor
+from samplecomp.core.labels import UNDEFINED, Label
+from samplecomp.core.question import Question, label_set
+from samplecomp.core.scheme import Message
+from samplecomp.core.table import TableScheme
 from samplecomp.runtime.errors import InputError, VerificationError
 
 
@@ -22,19 +22,6 @@ def require_meaningful(concepts: ConceptClass, kind: Kind) -> None:
     if kind.agnostic and concepts.is_partial:
         raise InputError(f"agnostic regression needs every concept's error at every point, and {concepts.name} has *")
     question.require_within(WEIGHED, "a loss or agnostic regression")
-
-
-@lru_cache(maxsize=8)
-def label_set(concepts: ConceptClass, kind: Kind) -> tuple[Label, ...]:
-    """Y: the class's labels and the grid, in ascending order."""
-    grid = [to_label(Fraction(step, kind.grid)) for step in range(kind.grid + 1)] if kind.grid else []
-    return tuple(sorted({*concepts.labels, *grid}, key=Fraction))
-
-
-def most_kept(concepts: ConceptClass, kind: Kind) -> int:
-    """The most distinct examples, or points if unlabelled, that a sample offers a message."""
-    per_point = len(label_set(concepts, kind)) if kind.weighs_errors and kind.agnostic and kind.labelled else 1
-    return kind.longest_sample(concepts.n_points * per_point)
 
 
 def checked_sample(concepts: ConceptClass, kind: Kind, pairs: SampleLike) -> Sample:
@@ -69,14 +56,15 @@ def loss(kind: Kind, predictor: Sequence[Label], sample: Sequence[Example]) -> F
     return sum((error**kind.loss for error in errors), Fraction(0)) / len(errors)
 
 
-def first_serving(
-    concepts: ConceptClass, kind: Kind, rows: Iterable[tuple[Message, Predictor]], sample: Sample
-) -> Message:
+def first_serving(table: TableScheme, rows: Iterable[int], pairs: SampleLike) -> Message:
     """The first message that the sample can form, and whose predictor loses at most epsilon more than any concept."""
+    concepts, kind = table.concepts, table.kind
+    sample = checked_sample(concepts, kind, pairs)
     best = min(lost for concept in concepts.rows() if (lost := loss(kind, concept, sample)) is not None)
     offered = set(sample) if kind.labelled else {x for x, _ in sample}
-    for message, predictor in rows:
-        lost = loss(kind, predictor, sample) if offered.issuperset(message.kept) else None
+    for number in rows:
+        message = table.message(number)
+        lost = loss(kind, table.predictor(number), sample) if offered.issuperset(message.kept) else None
         if lost is not None and lost <= best + kind.tolerance:
             return message
     raise VerificationError(f"the table has no message for the sample {list(sample)}")

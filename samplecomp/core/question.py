@@ -3,14 +3,14 @@
 from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
 from fractions import Fraction
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Literal
 
 import numpy as np
 
 from samplecomp.core.concept_class import ConceptClass
 from samplecomp.core.kind import Feature, Kind
-from samplecomp.core.labels import Label
+from samplecomp.core.labels import Label, label_order, to_label
 from samplecomp.runtime.bits import Array
 from samplecomp.runtime.errors import InputError
 
@@ -84,3 +84,16 @@ class Question:
         first, last = near
         said = self.concepts.where_constant(predictors)[:, points]
         return np.asarray((first[said] <= labels) & (labels <= last[said]))
+
+
+@lru_cache(maxsize=8)
+def label_set(concepts: ConceptClass, kind: Kind) -> tuple[Label, ...]:
+    """Y: the class's labels and the grid, in ascending order."""
+    grid = [to_label(Fraction(step, kind.grid)) for step in range(kind.grid + 1)] if kind.grid else []
+    return tuple(sorted({*concepts.labels, *grid}, key=label_order))
+
+
+def most_kept(concepts: ConceptClass, kind: Kind) -> int:
+    """The most distinct examples, or points if unlabelled, that a sample offers a message."""
+    per_point = len(label_set(concepts, kind)) if kind.weighs_errors and kind.agnostic and kind.labelled else 1
+    return kind.longest_sample(concepts.n_points * per_point)

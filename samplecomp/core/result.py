@@ -7,7 +7,7 @@ from typing import Literal
 from samplecomp.core.concept_class import ConceptClass
 from samplecomp.core.evidence import Evidence, Unchecked
 from samplecomp.core.kind import Kind
-from samplecomp.core.losses import most_kept
+from samplecomp.core.question import most_kept
 from samplecomp.core.scheme import Scheme
 from samplecomp.runtime.errors import InputError
 from samplecomp.runtime.notebook import ShownInNotebooks

@@ -11,7 +11,6 @@ import numpy as np
 from samplecomp.core.concept_class import ConceptClass, Sample, SampleLike
 from samplecomp.core.kind import Kind
 from samplecomp.core.labels import UNDEFINED, Label
-from samplecomp.core.losses import checked_sample, first_serving
 from samplecomp.core.question import Question
 from samplecomp.core.scheme import Message, Predictor, Scheme
 from samplecomp.runtime.bits import Array, lowest_bit
@@ -192,14 +191,15 @@ class TableScheme(Scheme):
         return np.asarray(allows)
 
     def compress(self, sample: SampleLike) -> Message:
-        if self.kind.weighs_errors:
-            return self.encode(checked_sample(self.concepts, self.kind, sample))
-        return super().compress(sample)
+        if not self.kind.weighs_errors:
+            return super().compress(sample)
+        from samplecomp.core.losses import first_serving
+
+        return first_serving(self, self._candidates.tolist(), sample)
 
     def encode(self, sample: Sample) -> Message:
         if self.kind.weighs_errors:
-            rows = ((self.message(number), self.predictor(number)) for number in self._candidates.tolist())
-            return first_serving(self.concepts, self.kind, rows, sample)
+            return self.compress(sample)
         labels, usable = dict(sample), (1 << len(self._candidates)) - 1
         for x in range(self.concepts.n_points):
             if (x, label := labels.get(x)) not in self._conditions:

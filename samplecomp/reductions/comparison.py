@@ -67,8 +67,7 @@ class Comparison(ShownInNotebooks):
     """`votes` is None unless the caller fixed them.
 
     The `direct` fields are the class's own least sizes: plain, with bits counted, and with repeats as well. They are
-    None under an l_p loss and beside an agnostic row,
-    since `solve` answers for realizable samples under the zero-one or the sup loss.
+    None under an l_p loss without a largest sample, and if only some of the rows are agnostic.
     """
 
     concepts: ConceptClass

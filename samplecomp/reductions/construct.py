@@ -127,7 +127,7 @@ def _binary_scheme(
     with within_share(_SOLVING_SHARE):
         optima.narrow()
     scheme, least = optima.scheme(inflated, kind), optima.least(inflated, kind)
-    if least.lower < scheme.size:
+    if least.lower != scheme.size:
         return scheme, f"the best found {kind} scheme of size {scheme.size}"
     return scheme, f"an optimal{'' if least.certified else ' (not certified)'} {kind} scheme of size {scheme.size}"
 

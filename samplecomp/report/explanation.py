@@ -20,7 +20,7 @@ from samplecomp.core.evidence import (
     WeightTable,
 )
 from samplecomp.core.kind import Kind
-from samplecomp.core.losses import label_set
+from samplecomp.core.question import label_set
 from samplecomp.core.result import Result
 from samplecomp.core.table import TableScheme
 from samplecomp.report.phrases import braced, counted, span

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
-from samplecomp.core.losses import most_kept
+from samplecomp.core.question import most_kept
 from samplecomp.core.result import Result
 from samplecomp.runtime.errors import TooLargeError
 from samplecomp.runtime.limits import checkpoint, progress

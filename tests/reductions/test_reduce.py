@@ -39,7 +39,7 @@ def test_each_row_agrees_with_a_solve_of_its_own_and_with_the_definitions(concep
         sent = check(row.scheme).values()
         assert row.derived_points == max(len(kept) for kept, _ in sent) <= row.bound_points
         assert row.derived_bits == max(len(bits) for _, bits in sent) <= row.bound_bits
-    assert len(report.own_optima) == (0 if "agnostic" in goal else 3)
+    assert len(report.own_optima) == (0 if "loss" in goal else 3)
     for optimum in report.own_optima:
         assert optimum.certified
         assert optimum.lower == optimum.upper == solve(concepts, optimum.kind).upper
@@ -100,19 +100,34 @@ def test_an_agnostic_regression_row_pays_for_the_labels_that_its_decoder_reads(t
 
 
 @pytest.mark.parametrize(
-    "goal",
+    ("goal", "kind"),
     [
-        {"epsilon": "1/4", "loss": 2, "theorems": ["R4.2"]},
-        {"epsilon": "1/2", "agnostic": True},
-        {"epsilon": "1/2", "theorems": ["R4.9"]},
-        {"agnostic": True, "theorems": ["R3.7"]},
+        (
+            {"epsilon": "1/4", "loss": 2, "max_sample": 2, "theorems": ["R4.2"]},
+            Kind(epsilon="1/4", loss=2, max_sample=2),
+        ),
+        ({"epsilon": "1/2", "theorems": ["R4.9"]}, Kind(epsilon="1/2", agnostic=True)),
+        ({"agnostic": True, "theorems": ["R3.7"]}, Kind(agnostic=True)),
     ],
 )
-def test_no_view_shows_the_least_size_for_another_loss(goal, capsys):
+def test_the_own_least_size_is_for_the_loss_that_was_asked_for(goal, kind, capsys):
     report = reduce(REAL, **goal)
+    assert (report.direct.kind, report.direct.upper) == (kind, solve(REAL, kind).upper)
+    print_comparison(report)
+    assert f"Least size of the class itself, {kind}" in " ".join(capsys.readouterr().out.split())
+
+
+def test_an_impossible_own_size_is_shown_as_such():
+    report = reduce(ConceptClass.from_rows([[0], [0.25], [0.5], [0.75], [1]]), "1/256", 2, True, max_sample=4)
+    assert (report.direct.lower, report.direct.upper) == (None, None)
+    assert "impossible" in [row[4] for row in comparison_table(report).rows]
+    assert any("impossible" in line.get_label() for line in plot_comparison(report).axes[0].lines)
+
+
+def test_no_view_shows_the_least_size_for_another_loss(capsys):
+    report = reduce(REAL, epsilon="1/4", loss=2, theorems=["R4.2"])
     document = report.to_json()
     assert document["direct"] is document["direct_count_bits"] is None
-    assert document["agnostic"] == ("loss" not in goal)
     print_comparison(report)
     assert "Least size" not in capsys.readouterr().out
     assert len(comparison_table(report).rows) == len(report.rows)

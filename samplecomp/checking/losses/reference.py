@@ -140,8 +140,8 @@ def _least_floors(levels: tuple[tuple[int, ...], ...], budget: int) -> list[tupl
     if sum(each[-1] for each in levels) <= budget:
         return []
     found: list[tuple[int, ...]] = []
-    for lower, floor in pairwise((None, *levels[0])):
+    for rank, floor in enumerate(levels[0]):
         others = _least_floors(levels[1:], budget - floor)
-        found += [(floor, *rest) for rest in others if lower is None or lower + sum(rest) <= budget]
+        found += [(floor, *rest) for rest in others if not rank or levels[0][rank - 1] + sum(rest) <= budget]
         require_memory(len(found) * len(levels) * 10 * _BYTES_PER_LITERAL, "the clauses of one sample")
     return found

@@ -19,7 +19,8 @@ import numpy as np
 from samplecomp.core.concept_class import ConceptClass, Sample
 from samplecomp.core.kind import Kind
 from samplecomp.core.labels import Label
-from samplecomp.core.losses import label_set, require_meaningful
+from samplecomp.core.losses import require_meaningful
+from samplecomp.core.question import label_set
 from samplecomp.runtime.bits import Array
 from samplecomp.runtime.limits import checkpoint, require_memory
 
@@ -33,7 +34,7 @@ class Losses:
         require_meaningful(concepts, kind)
         self.concepts, self.kind, self.labels = concepts, kind, label_set(concepts, kind)
         self.n_examples = concepts.n_points * len(self.labels)
-        self.longest = kind.max_sample if kind.loss else min(2 * concepts.n_points, kind.max_sample or math.inf)
+        self.longest = (kind.max_sample or 0) if kind.loss else kind.longest_sample(2 * concepts.n_points)
         self.combine = np.add if kind.loss else np.maximum
         numbers = [Fraction(number) for number in (*self.labels, *values, *[kind.tolerance] * (not kind.loss))]
         self.unit = math.lcm(*(number.denominator for number in numbers))

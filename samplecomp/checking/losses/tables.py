@@ -5,7 +5,8 @@ import numpy as np
 from samplecomp.checking.definitions import require
 from samplecomp.checking.losses.samples import Losses
 from samplecomp.core.kind import Kind
-from samplecomp.core.losses import label_set, require_meaningful
+from samplecomp.core.losses import require_meaningful
+from samplecomp.core.question import label_set
 from samplecomp.core.scheme import Message
 from samplecomp.core.table import TableScheme
 from samplecomp.runtime.bits import Array
@@ -86,4 +87,5 @@ def _holders(losses: Losses, samples: Array) -> dict[object, Array]:
     holds[samples.T, np.arange(len(samples))] = True
     if losses.kind.labelled:
         return dict(zip(losses.spelled(np.arange(losses.n_examples)), holds[:-1], strict=True))
-    return dict(enumerate(holds[:-1].reshape(losses.concepts.n_points, len(losses.labels), len(samples)).any(axis=1)))
+    by_point = holds[:-1].reshape(losses.concepts.n_points, len(losses.labels), len(samples))
+    return {x: examples.any(axis=0) for x, examples in enumerate(by_point)}

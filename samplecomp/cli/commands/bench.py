@@ -12,7 +12,10 @@ from samplecomp.cli.cluster_options import with_place
 from samplecomp.cli.options import Json
 from samplecomp.runtime.errors import InputError, VerificationError
 
-_SUITES = "smoke, speed-labelled, speed-unlabelled, speed-settings, speed-definitions, hard, reach, open or least-sizes"
+_SUITES = (
+    "smoke, speed-labelled, speed-unlabelled, speed-settings, speed-definitions, speed-losses, hard, reach, open or "
+    "least-sizes"
+)
 
 
 @app.command()

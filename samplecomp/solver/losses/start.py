@@ -3,7 +3,7 @@
 from itertools import product
 
 from samplecomp.core.kind import Kind
-from samplecomp.core.losses import label_set
+from samplecomp.core.question import label_set
 from samplecomp.core.scheme import Message
 from samplecomp.core.table import Row, TableScheme
 from samplecomp.runtime.limits import checkpoint, require_memory
@@ -21,7 +21,8 @@ def under_loss(table: TableScheme, kind: Kind) -> TableScheme | None:
     )
     if not sendable:
         return None
-    labels, rows = label_set(table.concepts, kind), []
+    labels = label_set(table.concepts, kind)
+    rows: list[Row] = []
     for (kept, bits), predictor, _ in table.rows():
         checkpoint()
         forms = [kept]
