@@ -51,7 +51,7 @@ PRESETS = {
         "a size of O(pseudo). An all-clear covers only these classes and samples of at most 4 examples.",
         space="real",
         epsilon="0",
-        grid=2,
+        grid=4,
     ),
     "census": Preset(
         "", "The table counts the classes searched, and says nothing of others.", census="vc,labelled,unlabelled"
