@@ -77,7 +77,7 @@ class TableScheme(Scheme):
         kept_points = np.full((len(rows), width), -1, np.int32)
         kept_labels = kept_points.copy()
         predicts = np.empty((len(rows), concepts.n_points), np.int32)
-        values = {**concepts.label_index}
+        values = {UNDEFINED: -1, **concepts.label_index}
         served_rows, served_samples = [], []
 
         def indices(examples: Sample, number: int) -> tuple[list[int], list[int]]:
@@ -92,7 +92,9 @@ class TableScheme(Scheme):
                 kept_points[number, : len(kept)] = [concepts.column(x) for x in kept]
             if len(predictor) != concepts.n_points:
                 raise VerificationError(f"row {number} predicts {len(predictor)} labels for {concepts.n_points} points")
-            predicts[number] = [-1 if y == UNDEFINED else values.setdefault(y, len(values)) for y in predictor]
+            for value in () if values.keys() >= set(predictor) else predictor:
+                values.setdefault(value, len(values) - 1)
+            predicts[number] = list(map(values.__getitem__, predictor))
             for sample in serves or ():
                 points, labels = indices(sample, number)
                 if len(set(points)) < len(points):
@@ -104,7 +106,7 @@ class TableScheme(Scheme):
         served = Served(np.array(served_rows, np.int64), samples) if served_rows and kind.stable else None
         bits = [row.message.bits for row in rows]
         labelled = kept_labels if kind.labelled else None
-        return TableScheme(concepts, kind, kept_points, labelled, bits, predicts, tuple(values), served)
+        return TableScheme(concepts, kind, kept_points, labelled, bits, predicts, tuple(values)[1:], served)
 
     @cached_property
     def size(self) -> int:  # type: ignore[override]

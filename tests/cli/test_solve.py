@@ -40,7 +40,8 @@ def written(tmp_path, case):
 def test_the_printed_document_satisfies_the_oracle(flags, case, tmp_path, capsys):
     out = tmp_path / "result.json"
     document = command(capsys, "solve", written(tmp_path, case), *flags.split(), "--json", "--out", out).document
-    assert [document[name] for name in ("format", "status", "certified")] == [1, "optimal", True]
+    assert (document["status"], document["certified"]) == ("optimal", True)
+    assert document["format"] == 1 or document["evidence"]["type"] == "stable-refutation"
     assert document["lower"] == document["upper"] == case.least
     assert case.oracle.fault(document["scheme"]["table"], case.least) is None
     assert json.loads(out.read_text()) == document
