@@ -88,4 +88,4 @@ def _holders(losses: Losses, samples: Array) -> dict[object, Array]:
     if losses.kind.labelled:
         return dict(zip(losses.spelled(np.arange(losses.n_examples)), holds[:-1], strict=True))
     by_point = holds[:-1].reshape(losses.concepts.n_points, len(losses.labels), len(samples))
-    return {x: examples.any(axis=0) for x, examples in enumerate(by_point)}
+    return {x: np.logical_or.reduce(examples) for x, examples in enumerate(by_point)}

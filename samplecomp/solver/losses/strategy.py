@@ -21,6 +21,7 @@ from samplecomp.solver.scheduler import Cost
 _TINY_SAMPLES = 300
 """SAT settles a problem with this few samples sooner than numba loads, so there the local search waits."""
 _TINY_WAIT = 150_000
+_EASY_RUN_PER_SAMPLE = 2.0
 _WAIT_PER_RANK = 60_000
 _SLOWDOWN_PER_RANK = 4
 
@@ -40,10 +41,13 @@ def narrow_under_loss(result: Result, backend: Backend | None) -> Iterator[Cost 
             return [] if rank else [Plan(backend.name, partial(_backend_attack, problem, size, backend), size)]
         rank = 0 if size == known.asked else size - (known.lower or 0)
         delay, share = _WAIT_PER_RANK * rank**2, 1 / _SLOWDOWN_PER_RANK**rank
-        wait = _TINY_WAIT if len(problem) <= _TINY_SAMPLES or size == 0 else 0
+        if len(problem) <= _TINY_SAMPLES or size == 0:
+            sat_wait, local_wait = 0.0, _TINY_WAIT
+        else:  # Past size 1 there usually is a scheme, which the local search finds much sooner.
+            sat_wait, local_wait = _EASY_RUN_PER_SAMPLE * len(problem) * (size > 1), 0
         return [
-            Plan("SAT", lambda: growing_attack(local_search(size), size, result.seed), size, delay, share),
-            Plan("local search", lambda: local_search(size).attack(), size, delay + wait, share),
+            Plan("SAT", lambda: growing_attack(local_search(size), size, result.seed), size, delay + sat_wait, share),
+            Plan("local search", lambda: local_search(size).attack(), size, delay + local_wait, share),
         ]
 
     portfolio = Portfolio(result, [], plans, problem.tokens.shape[1])
