@@ -22,11 +22,13 @@ from samplecomp.checking.losses.samples import Losses
 from samplecomp.core.concept_class import ConceptClass
 from samplecomp.core.evidence import LossRefutation, LossSample
 from samplecomp.core.kind import Kind
+from samplecomp.runtime.errors import TooLargeError
 from samplecomp.runtime.limits import checkpoint, require_memory
 
 Costs = dict[int, list[int]]
 """For each choice that bears on a sample, the cost of each option."""
 _BYTES_PER_LITERAL = 80
+_MOST_CHOICES = 100
 
 
 def loss_clauses(concepts: ConceptClass, kind: Kind, refutation: LossRefutation) -> list[list[int]]:
@@ -124,6 +126,8 @@ def cheaper_options(costs: tuple[tuple[int, ...], ...], budget: int) -> list[lis
     >>> cheaper_options(((0, 1, 2), (1, 0, 1)), 1)
     [[0, 4], [0, 1]]
     """
+    if len(costs) > _MOST_CHOICES:
+        raise TooLargeError(f"a sample in a proof may have at most {_MOST_CHOICES} points")
     options = [(choice, cost) for choice, each in enumerate(costs) for cost in each]
     return [
         [number for number, (choice, cost) in enumerate(options) if cost < floors[choice]]

@@ -52,7 +52,8 @@ def narrow_under_loss(result: Result, backend: Backend | None) -> Iterator[Cost 
 
     portfolio = Portfolio(result, [], plans, problem.tokens.shape[1])
     yield from portfolio.run()
-    if not portfolio.result.settled and portfolio.refusal:
+    has_no_end = portfolio.result.scheme is None and portfolio.result.evidence is None
+    if not portfolio.result.settled and portfolio.refusal and (backend is not None or has_no_end):
         raise portfolio.refusal
 
 
