@@ -129,6 +129,12 @@ def test_the_size_grows_with_the_sample_and_with_agnostic_samples(seed):
         assert all(a >= r for a, r in zip(agnostic, realizable, strict=True))
 
 
+@pytest.mark.parametrize("backend", ["auto", "sat"])
+def test_a_class_without_examples_has_size_0(backend):
+    for rows, kind in [(["**"], replace(L1, agnostic=False)), ([""], L1), ([""], Kind(agnostic=True, epsilon=0))]:
+        assert solve(ConceptClass.from_rows(rows), kind, backend=backend).upper == 0
+
+
 def test_numbers_past_64_bits_stay_exact():
     concepts, tiny = of("0 1/3 2/3 1"), Fraction(1, 3**100)
     sizes = [
@@ -170,6 +176,7 @@ def test_the_encoding_takes_constraints_and_minimises():
         ("cube:2", replace(L1, stable=True), InputError, "stable does not combine"),
         ("random:9,3,undefined=0.4", L1, InputError, r"has \*"),
         ("random-real:9,40", Kind(agnostic=True, epsilon=0), TooLargeError, "samples or more"),
+        ("random-real:3000,60", replace(L1, agnostic=False, max_sample=4), TooLargeError, "samples or more"),
         ("random-real:9,5", replace(L1, max_sample=10**9), TooLargeError, "samples or more"),
     ],
 )

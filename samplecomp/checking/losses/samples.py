@@ -16,7 +16,7 @@ from functools import cached_property
 
 import numpy as np
 
-from samplecomp.core.concept_class import ConceptClass, Sample
+from samplecomp.core.concept_class import ConceptClass, Sample, distinct_rows
 from samplecomp.core.kind import Kind
 from samplecomp.core.labels import Label
 from samplecomp.core.losses import require_meaningful
@@ -25,6 +25,7 @@ from samplecomp.runtime.bits import Array
 from samplecomp.runtime.limits import checkpoint, require_memory
 
 _CELLS_AT_ONCE = 1 << 21
+_TRIED_SETS = 16
 
 
 class Losses:
@@ -119,7 +120,7 @@ class Losses:
             yield np.column_stack([some[shorter], examples[added]]), best[fits]
 
     def _refuse_a_hopeless_list(self) -> None:
-        """Count some of the samples by formula, so that far too many are refused before any is listed."""
+        """Count some of the samples, by formula and on a few sets of points, to refuse far too many at once."""
         concepts, n_labels = self.concepts, len(self.labels)
         offered = self.n_examples if self.kind.agnostic else int((concepts.table >= 0).sum(axis=1).max())
         count = 0
@@ -131,6 +132,11 @@ class Losses:
                 places = math.comb(concepts.n_points, doubled + single) * math.comb(doubled + single, doubled)
                 count += places * math.comb(n_labels, 2) ** doubled * n_labels**single
             self._require_room(count, length)
+        if not self.kind.agnostic and self.longest <= concepts.n_points:
+            rng = np.random.default_rng(0)
+            some = (concepts.table[:, rng.choice(concepts.n_points, self.longest, False)] for _ in range(_TRIED_SETS))
+            labellings = sum(len(distinct_rows(rows[(rows >= 0).all(axis=1)])) for rows in some)
+            self._require_room(math.comb(concepts.n_points, self.longest) * labellings // _TRIED_SETS, self.longest)
 
     def _require_room(self, count: int, length: int) -> None:
         each = 24 * length + 12 * self.concepts.n_points + 8 * self._bytes_each + self.n_examples

@@ -75,4 +75,5 @@ class LossEncoding(Encoding):
         return in_use
 
     def _scheme(self, truth: Array, sent: Array) -> TableScheme:
-        return self._loss_messages.scheme(self._loss_constraints.predictors(truth), sent)
+        rows = sent if len(sent) else np.zeros(1, int)  # A table has a row even if there is no sample.
+        return self._loss_messages.scheme(self._loss_constraints.predictors(truth), rows)

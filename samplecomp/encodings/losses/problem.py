@@ -97,6 +97,7 @@ class LossProblem:
                 radii[keys // shape[1] ** 2].tolist(), *np.unravel_index(keys, shape)[1:], strict=True
             )
         ]
+        windows = windows or [(labels[0], labels[-1])]  # A class may have no points.
         values = _piercing_values(windows)
         require_memory(len(windows) * len(values) * 24, "the costs of the values")
         outside = np.array([[not low <= value <= high for value in values] for low, high in windows])
