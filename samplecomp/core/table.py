@@ -83,7 +83,8 @@ class TableScheme(Scheme):
         def indices(examples: Sample, number: int) -> tuple[list[int], list[int]]:
             if not kind.weighs_errors and any(label not in concepts.label_index for _, label in examples):
                 raise VerificationError(f"row {number} holds a label that the class does not have")
-            return [concepts.column(x) for x, _ in examples], [values.setdefault(y, len(values)) for _, y in examples]
+            labels = [values.setdefault(y, len(values) - 1) for _, y in examples]
+            return [concepts.column(x) for x, _ in examples], labels
 
         for number, ((kept, _), predictor, serves) in enumerate(rows):
             if kind.labelled:

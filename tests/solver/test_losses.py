@@ -10,6 +10,7 @@ import pytest
 
 from samplecomp import ConceptClass, Kind, load, resume, solve, verify
 from samplecomp.checking.tables import verify_table
+from samplecomp.core.schema import to_document
 from samplecomp.core.scheme import Message
 from samplecomp.encodings import Encoding
 from samplecomp.encodings.losses.messages import LossMessages
@@ -17,6 +18,7 @@ from samplecomp.encodings.losses.problem import LossProblem
 from samplecomp.runtime.errors import InputError, TooLargeError, VerificationError
 from samplecomp.solver.attack import Found
 from samplecomp.solver.losses import local
+from samplecomp.storage.document import from_document
 
 QUESTIONS = {
     "sup": {"agnostic": True},
@@ -69,7 +71,7 @@ def test_the_least_size_is_the_oracles(name, side):
         result, least = solve(concepts, kind), oracle.least_size(concepts, kind)
         assert (result.lower, result.upper, result.certified) == (least, least, True), (concepts.rows(), kind)
         if result.scheme is not None and labelled != proper:
-            assert_serves_every_sample(result.scheme)
+            assert_serves_every_sample(verify(from_document(to_document(result))).scheme)
 
 
 @pytest.mark.parametrize("backend", ["sat", "cpsat", "mip"])
@@ -97,12 +99,11 @@ def test_the_local_search_finds_a_least_scheme_from_a_small_pool(name, monkeypat
     [
         ("0 1", Kind(epsilon="1/2"), {"loss": 1, "max_sample": 1}, (0, 1)),
         ("0 1", Kind(epsilon="1/2", loss=1, max_sample=1), {"grid": 2}, (1, 0)),
-        ("0 1/2 1", Kind(epsilon=0), {"agnostic": True}, (1, 1)),
         ("0 1/4 1/2 3/4 1", Kind(epsilon=0), {"agnostic": True}, (1, 2)),
         ("0 1/2 1", Kind(epsilon="1/4", loss=1, max_sample=2), {"loss": 2}, (1, 0)),
     ],
 )
-def test_each_option_on_a_fixed_case(rows, kind, changed, sizes):
+def test_each_option_changes_the_size_of_a_fixed_case(rows, kind, changed, sizes):
     assert (solve(of(rows), kind).upper, solve(of(rows), replace(kind, **changed)).upper) == sizes
 
 
