@@ -46,7 +46,7 @@ def test_every_file_verifies_and_a_rerun_needs_no_search(spec, goal, tmp_path, m
     first = reduce(load(spec), **goal, out=tmp_path)
     results = {file.stem: verify(file) for file in tmp_path.iterdir()}
     assert all(result.certified for result in results.values())
-    assert ("own" in results) == ("agnostic" not in goal)
+    assert results["own"].kind.agnostic == ("agnostic" in goal)
     for row in first.rows:
         binary = results[f"{row.theorem}-{row.binary_kind.replace('majority', 'majority-3')}-binary"]
         assert (binary.lower, binary.upper) == (row.binary_lower, row.binary_upper)
