@@ -13,6 +13,11 @@ from samplecomp.runtime.errors import VerificationError
 
 def verify_table(scheme: TableScheme) -> None:
     """Raise `VerificationError` unless `scheme` is of its kind and serves every sample of its class."""
+    if scheme.kind.weighs_errors:
+        from samplecomp.checking.losses.tables import check_loss_table
+
+        check_loss_table(scheme)
+        return
     concepts = scheme.concepts
     Question(concepts, scheme.kind).require_within(BY_EXAMPLE, "the check of a table")
     _check_messages(scheme)
