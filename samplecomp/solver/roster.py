@@ -99,7 +99,7 @@ ATTACKS = (
         supports=BY_EXAMPLE,
         needs=lambda work: not _counted(work),
         timing=Timing(share=8),
-        wide=Timing(share=3, ms=50),
+        wide=Timing(share=8, ms=50),
         tiny=Timing(share=8, ms=_TINY_WAIT_MS),
         lowest_size_only=True,
     ),

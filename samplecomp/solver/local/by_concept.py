@@ -19,6 +19,8 @@ from samplecomp.solver.scheduler import Cost
 
 _WORK_PER_PAIR = 30
 _SPLIT_SHARE = 0.02
+_MOST_PAIRS = 15_000_000
+"""Of a range and a message. A search that has split this far is unlikely to succeed, and takes over a gigabyte."""
 _WORDS_PER_CHUNK = 1 << 18
 
 
@@ -32,6 +34,8 @@ def concept_attack(target: Target) -> Steps:
     weights = np.ones(len(concepts), np.int64)
     while True:
         n_pairs = target.messages.pair_count((small >= 0).sum(axis=1))
+        if n_pairs > _MOST_PAIRS:
+            return
         yield Cost(n_pairs * MICROSECONDS_PER_PAIR)
         search.enter(small, large, weights)
         left = yield from run(search, 100_000, 100_000 + _WORK_PER_PAIR * n_pairs)
