@@ -25,6 +25,8 @@ Planner = Callable[[Result, int, int], list[Plan]]
 """The plans for a size and its rank: 0 for the lower end, and more for sizes that are less urgent."""
 
 _SIZES_FROM_BELOW = 3
+_LOWER_END_ALONE = 5_000
+"""Most problems are settled at their lower end within these microseconds, so no other size is planned before."""
 
 
 def interval_so_far(result: Result) -> str:
@@ -40,6 +42,7 @@ class Portfolio:
         self._started: dict[tuple[str, int | None], Steps] = {}
         self._charged: dict[tuple[str, int | None], Cost] = {}
         self._ranks: dict[int, int] = {}
+        self._all_sizes = result.asked is not None
         for plan in general:
             self._scheduler.join(plan, plan.delay, plan.share)
 
@@ -47,10 +50,14 @@ class Portfolio:
         """Yield each better result, and the cost of each slice, until the question is settled or no attack is left."""
         planned_for = None
         while not self.result.settled:
+            waited = self._scheduler.clock > _LOWER_END_ALONE or (self._ranks and not self._scheduler)
+            if waited and not self._all_sizes:
+                self._all_sizes, planned_for = True, None
             # A construction often settles the question at once, and then planning would be much of the work.
             if planned_for is not self.result and (self._ranks or not self._scheduler.at_start):
                 self._replan()
                 planned_for = self.result
+                continue
             if not self._scheduler:
                 return
             checkpoint()
@@ -91,7 +98,9 @@ class Portfolio:
             result.asked,
         ]
         highest = min((top for top in tops if top is not None), default=result.lower + _SIZES_FROM_BELOW - 1)
-        if highest != result.asked:
+        if not self._all_sizes:
+            highest = min(highest, result.lower)
+        elif highest != result.asked:
             highest = min(highest, max(self._largest_size, result.lower))
         ranks = {size: rank for rank, size in enumerate(range(result.lower, highest + 1)[:_SIZES_FROM_BELOW])}
         if highest > result.lower:

@@ -17,7 +17,7 @@ class Cost(float):
 
 class Scheduler(Generic[Participant]):
     def __init__(self) -> None:
-        self._clock, self._arrivals = 0.0, count()
+        self.clock, self._arrivals = 0.0, count()
         self._queue: list[tuple[float, int, float, Participant]] = []
 
     def __bool__(self) -> bool:
@@ -25,7 +25,7 @@ class Scheduler(Generic[Participant]):
 
     def join(self, participant: Participant, delay: float, share: float) -> None:
         """It first works once a participant with a share of 1 has spent `delay`. Ties go to the earlier arrival."""
-        heapq.heappush(self._queue, (self._clock + delay, next(self._arrivals), share, participant))
+        heapq.heappush(self._queue, (self.clock + delay, next(self._arrivals), share, participant))
 
     @property
     def current(self) -> Participant:
@@ -38,12 +38,12 @@ class Scheduler(Generic[Participant]):
 
     def charge(self, cost: Cost) -> None:
         """The current participant has spent this much, so it waits for `cost / share`."""
-        self._clock, arrival, share, participant = self._queue[0]
-        evened = max(share, share ** (1 / (1 + self._clock / _EVENING_OUT_MICROSECONDS)))
-        heapq.heapreplace(self._queue, (self._clock + cost / evened, arrival, share, participant))
+        self.clock, arrival, share, participant = self._queue[0]
+        evened = max(share, share ** (1 / (1 + self.clock / _EVENING_OUT_MICROSECONDS)))
+        heapq.heapreplace(self._queue, (self.clock + cost / evened, arrival, share, participant))
 
     def retire_current(self) -> None:
-        self._clock = heapq.heappop(self._queue)[0]
+        self.clock = heapq.heappop(self._queue)[0]
 
     def remove(self, leaves: Callable[[Participant], bool]) -> None:
         self._queue = [entry for entry in self._queue if not leaves(entry[-1])]

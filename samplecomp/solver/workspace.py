@@ -83,12 +83,12 @@ class Workspace:
         """Whether the local search can hold every sample."""
         return self.diagram is not None and self.diagram.n_samples <= MOST_LISTED_SAMPLES
 
-    @property
+    @cached_property
     def n_samples(self) -> int:
         """For planning only: a problem whose samples cannot be numbered counts as a large one."""
         return _SAMPLES_IF_UNLISTED if self.diagram is None else self.diagram.n_samples
 
-    @property
+    @cached_property
     def easy_run(self) -> float:
         """The microseconds that the local search needs on an easy problem with this many samples."""
         return min(self.n_samples, MOST_LISTED_SAMPLES) / 4 + 10

@@ -48,10 +48,10 @@ def test_decided_sizes_are_dropped_and_open_ones_go_on_where_they_were():
 
     def attack(size):
         begun[size] += 1
-        yield Cost(10)
+        yield Cost(1_000)
         if size == 2:
             yield done.evidence
-        yield from repeat(Cost(10))
+        yield from repeat(Cost(1_000))
 
     def planner(result, size, rank):
         return [Plan("made up", lambda: attack(size), size)]
