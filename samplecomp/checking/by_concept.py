@@ -35,7 +35,7 @@ def _within_concept(concept: Array, spans: Spans, earlier: Array) -> list[int] |
     if len(points) > _MOST_MARKED_POINTS:
         # The samples of the earlier concepts are known to be served, so each of those concepts counts as a span too.
         shared = earlier[:, points] == concept[points]
-        subset = uncovered_subset(np.vstack([np.zeros_like(shared), keeps]), np.vstack([shared, allows]))
+        subset = uncovered_subset(np.vstack([np.zeros_like(shared), keeps]), np.vstack([shared, allows]), len(shared))
         return None if subset is None else points[subset].tolist()
     present = 2
     subsets = BitTable(len(points), 2)
