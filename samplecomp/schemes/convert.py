@@ -49,6 +49,8 @@ def as_kind(scheme: TableScheme, kind: Kind) -> TableScheme | None:
     source = scheme.kind
     if kind == source:
         return scheme
+    if source.features not in BY_EXAMPLE:
+        return None
     # Whether the messages fit is settled below. The predictors may be tamer than their kind promises.
     slots = _slot_fields(kind)
     promised = replace(source, labelled=kind.labelled, **slots)

@@ -193,3 +193,10 @@ def test_refusals(spec, kind, error, words):
 def test_compress_takes_only_the_samples_of_the_question(sample, words):
     with pytest.raises(InputError, match=words):
         solve(of("0,0 1,1"), replace(L1, agnostic=False)).scheme.compress(sample)
+
+
+@pytest.mark.parametrize("kind", [replace(L1, epsilon=0), Kind(agnostic=True, epsilon=0, grid=1)], ids=str)
+def test_an_exact_start_under_a_loss_is_refused_by_name_for_a_realizable_question(kind):
+    concepts = load("cube:2")
+    with pytest.raises(InputError, match=r"the start is .* and gives no scheme that is labelled"):
+        solve(concepts, start=solve(concepts, kind))
