@@ -91,7 +91,10 @@ def _size(result: Result) -> str:
 
 
 def _kind(result: Result) -> str:
-    return f"{result.kind}{', agnostic' * isinstance(result.scheme, Agnostic)}"
+    if not isinstance(result.scheme, Agnostic):
+        return str(result.kind)
+    goal = result.scheme.goal  # In regression, the kind's epsilon is only the goal's step.
+    return f"{result.kind}, agnostic" if goal.epsilon is None else f"{result.kind} on realizable samples; {goal}"
 
 
 def _lower_backing(evidence: Evidence | None) -> str:

@@ -13,7 +13,8 @@ SAVED = Path(__file__).parents[1] / "storage" / "format-1"
 @pytest.mark.parametrize("path", sorted(SAVED.iterdir()), ids=lambda path: path.stem)
 def test_each_type_of_evidence_is_checked_and_explained(path, capsys):
     stated, document = json.loads(path.read_text()), command(capsys, "verify", path, "--json").document
-    assert document == {"valid": True} | {name: stated[name] for name in ("status", "lower", "upper", "certified")}
+    claimed = ("status", "lower", "upper", "certified", "kind")
+    assert document == {"valid": True} | {name: stated[name] for name in claimed}
     code, out, _ = command(capsys, "verify", path, "--explain", "--table")
     assert code == 0 and ("Both ends hold" in out) == stated["certified"]
 

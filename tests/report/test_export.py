@@ -85,3 +85,8 @@ def test_the_latex_compiles_and_fits_the_page(tmp_path):
     command = ["pdflatex", "-interaction=nonstopmode", "-halt-on-error", "-no-shell-escape", "paper.tex"]
     done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, errors="replace", timeout=120)
     assert done.returncode == 0 and "Overfull" not in done.stdout, done.stdout[-2000:]
+
+
+def test_an_agnostic_construction_names_the_loss_and_the_epsilon_that_it_keeps():
+    result = samplecomp.construct(load("cube:2"), "halving", epsilon="1/4", loss=2, agnostic=True)
+    assert rows(result)[1][1].endswith("at epsilon 1/8 on realizable samples; agnostic, l_2 loss, epsilon 1/4")

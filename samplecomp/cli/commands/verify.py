@@ -22,7 +22,7 @@ def verify(
     json: Json = False,
 ) -> None:
     """Recheck both ends of a saved result, without the search code."""
-    from samplecomp.core.schema import claims
+    from samplecomp.core.schema import claims, kind_to_json
     from samplecomp.report.console import print_json, print_lines, showing_progress
     from samplecomp.report.result import print_result
     from samplecomp.storage import results
@@ -37,7 +37,7 @@ def verify(
 
     def show() -> None:
         if json:
-            print_json({"valid": True} | claims(checked))
+            print_json({"valid": True} | claims(checked) | {"kind": kind_to_json(checked.kind)})
             return
         print_result(checked, table=table, explanation=explain)
         print_lines("Both ends hold." if checked.certified else "What can be checked holds; the rest is not certified.")
