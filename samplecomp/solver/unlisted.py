@@ -11,15 +11,19 @@ from samplecomp.schemes.constructions.starting import starting_schemes
 from samplecomp.schemes.counting import COUNTABLE, messages_on_shattered
 from samplecomp.solver.attack import Found, with_finding
 
+_COUNTED = COUNTABLE | Feature.TOLERANCE | Feature.SHORT_SAMPLES | Feature.AGNOSTIC
+"""Repeats are left out, since counting the sequences of a huge shattered set is slow."""
+
 
 def narrow_unlisted(result: Result) -> Iterator[Result]:
     concepts, kind = result.concepts, result.kind
     assert isinstance(concepts, GraphicalClass)
     for name, scheme in starting_schemes(concepts, kind):
         yield (result := with_finding(result, Found(scheme, name)))
-    vc = concepts.known_vc
+    # Part of a shattered set is shattered, and an agnostic scheme serves the realizable samples too.
+    vc = kind.longest_sample(concepts.known_vc)
     # Under a tolerance below 1/2, no prediction is right on both 0 and 1.
-    if kind.features not in COUNTABLE | Feature.TOLERANCE or 2 * kind.tolerance >= 1:
+    if kind.features not in _COUNTED or 2 * kind.tolerance >= 1:
         return
     least = bisect_left(range(vc + 1), True, key=lambda size: messages_on_shattered(kind, vc, size) >= 2**vc)
     if least > 0:

@@ -16,6 +16,9 @@ KINDS = [
     Kind(majority=3),
     Kind(epsilon="1/4"),
     Kind(epsilon="1/2"),
+    Kind(agnostic=True),
+    Kind(max_sample=1),
+    Kind(max_sample=2, labelled=False),
 ]
 
 
