@@ -108,7 +108,7 @@ class Kind:
         "Regression under the mean of |error|^P. Needs --epsilon and --max-sample. The default is sup.", "P",
     )  # fmt: skip
     grid: int | None = _field(
-        None, "grid", Feature.GRID, int, "(the labels include the multiples of 1/{})",
+        None, "grid", Feature.GRID, int, "(the labels include the multiples of 1/{} in [0, 1])",
         "Add the multiples of 1/G in [0, 1] to the labels, under --loss or agnostic regression.", "G",
     )  # fmt: skip
 
@@ -195,7 +195,7 @@ class Kind:
             if value != DEFAULTS[name]
         ]
         if self.weighs_errors and self.loss is None:
-            phrases.insert(len(phrases) - bool(self.grid), "under the sup loss")
+            phrases.insert(len(phrases) - bool(self.grid), "under the sup loss, on samples with the class's labels")
         adjectives = [phrase for phrase in phrases if " " not in phrase]
         noun = "labelled" if self.labelled else "unlabelled"
         return " ".join([*adjectives, noun, *(phrase for phrase in phrases if " " in phrase)])

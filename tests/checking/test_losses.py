@@ -133,5 +133,6 @@ def test_the_commands_carry_two_labels_of_one_point(capsys, tmp_path):
         assert 2 * Fraction(said) == Fraction(low) + Fraction(high)
     options = ["--agnostic", "--epsilon", "0", "--loss", "sup", "--grid", "2"]
     shown = command(capsys, "solve", "cube:2", *options, "--explain").out
-    assert "under the sup loss (the labels include the multiples of 1/2)" in " ".join(shown.split())
+    named = "sup loss, on samples with the class's labels (the labels include the multiples of 1/2 in [0, 1])"
+    assert named in " ".join(shown.split())
     assert command(capsys, "verify", saved, "--export-proof", tmp_path / "proof").code == 0
