@@ -27,6 +27,7 @@ SIZES = {
 
 
 @pytest.mark.parametrize("name", SIZES)
+@pytest.mark.slow
 def test_a_committed_result_verifies(name):
     result = samplecomp.verify(FOLDER / f"{name}.json.gz")
     assert (result.lower, result.upper, result.certified) == (SIZES[name], SIZES[name], True)

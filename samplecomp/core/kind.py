@@ -7,7 +7,6 @@ import math
 from dataclasses import dataclass, field, fields
 from enum import Flag, auto
 from fractions import Fraction
-from functools import cached_property
 from typing import Any, NamedTuple
 
 from samplecomp.core.labels import to_number
@@ -175,7 +174,7 @@ class Kind:
         """How many rows may vote in a predictor: one if proper, and infinitely many if any predictor will do."""
         return 1 if self.proper else self.majority or math.inf
 
-    @cached_property
+    @property
     def features(self) -> Feature:
         """Those of the fields that are switched on. An epsilon of 0 changes no answer, so it is not one."""
         features = Feature(0)

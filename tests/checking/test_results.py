@@ -129,7 +129,7 @@ def test_splitting_finds_an_uncovered_subset_exactly_when_there_is_one(width):
         places = np.sort(rng.choice(150, width, replace=False))
         wide_keeps, wide_allows = np.zeros((len(keeps), 150), bool), np.ones((len(keeps), 150), bool)
         wide_keeps[:, places], wide_allows[:, places] = keeps, allows
-        found = uncovered_subset(wide_keeps, wide_allows)
+        found = uncovered_subset(wide_keeps, wide_allows, int(rng.integers(len(keeps) + 1)))
         assert np.array(found)[places].tolist() in uncovered if uncovered else found is None
         outcomes.add(bool(uncovered))
     assert outcomes == {True, False}

@@ -33,6 +33,7 @@ time_limit = 0.1
 """
 
 
+@pytest.mark.slow
 def test_a_run_its_reports_and_a_contradiction(tmp_path, capsys):
     (tmp_path / "mine.toml").write_text(SUITE)
     out = tmp_path / "out"

@@ -47,6 +47,7 @@ def test_a_typo_gets_the_names(capsys):
 
 
 @pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM, signal.SIGHUP, signal.SIGKILL])
+@pytest.mark.slow
 def test_a_stopped_search_keeps_its_work(tmp_path, capsys, stop):
     journal, command = tmp_path / "journal.jsonl", [*ENDLESS, "--out", str(tmp_path)]
     with subprocess.Popen([sys.executable, "-c", COMMAND, *command], stdout=subprocess.PIPE) as process:

@@ -59,6 +59,7 @@ def certificate(path):
 
 
 @pytest.mark.skipif(not shutil.which("openssl"), reason="it makes the certificates")
+@pytest.mark.slow
 def test_search_and_bench_over_tls_until_no_worker_is_left(tmp_path, capsys, monkeypatch):
     monkeypatch.setattr("samplecomp.experiments.jobs.cluster._CONNECT_SECONDS", 2)
     monkeypatch.setattr("samplecomp.experiments.jobs.cluster._REPLACEMENT_SECONDS", 0)

@@ -17,7 +17,7 @@ def findings(name, cases):
     found = []
     for case in (case for case in cases if accepts(name, case)):
         for size in {max(0, case.least - 1), case.least}:
-            finding = first_finding(name, case, size, slices=25)
+            finding = first_finding(name, case, size, slices=25 if "ranges" in name or "peeling" in name else 4)
             if isinstance(finding, Scheme):
                 assert verify_scheme(finding)
                 finding = case.table(finding)

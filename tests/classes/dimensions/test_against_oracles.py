@@ -1,6 +1,7 @@
 import operator
 import random
 from fractions import Fraction
+from functools import cache
 from itertools import combinations, product
 from math import comb
 
@@ -84,12 +85,17 @@ SHATTERINGS = {
 }
 
 
+@cache
+def shattering_by_oracle(name):
+    return [oracle.shattering(concepts.rows(), *SHATTERINGS[name][1:]) for concepts in EVERY]
+
+
 @pytest.mark.parametrize("name", SHATTERINGS)
 def test_shattering_dimensions(name, both_paths):
-    search, parameters, test = SHATTERINGS[name]
-    for concepts in EVERY:
+    search, _, test = SHATTERINGS[name]
+    for concepts, expected in zip(EVERY, shattering_by_oracle(name), strict=True):
         found = search(concepts)
-        assert found.value == oracle.shattering(concepts.rows(), parameters, test) == len(found.witness)
+        assert found.value == expected == len(found.witness)
         assert oracle.every_outcome(concepts.rows(), found.witness, test)
 
 

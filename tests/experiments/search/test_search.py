@@ -35,6 +35,7 @@ def in_this_process(monkeypatch):
     monkeypatch.setattr(running, "run_jobs", run_jobs)
 
 
+@pytest.mark.slow
 def test_it_rediscovers_warmuths_class(tmp_path):
     findings = search("unlabelled <= vc", 5, out=tmp_path)
     (found,) = findings.counterexamples

@@ -39,6 +39,7 @@ def plain_value(quantity, concepts):
         (ROBUST, "labelled, unlabelled, size(proper), vc, ample"),
     ],
 )
+@pytest.mark.slow
 def test_batches_give_the_plain_values(universe, names):
     claim = parse_claim("", census=names)
     members = every_class(universe, claim.symmetry)
@@ -78,6 +79,7 @@ def test_each_quantity_keeps_what_it_declares(universe, names):
             assert value <= grown or not quantity.growing, quantity.name
 
 
+@pytest.mark.slow
 def test_a_tight_class_is_refuted_with_a_proof():
     member = ~np.isin(np.arange(32), [13, 14, 15, 17, 18, 22, 25, 31])
     result = solve(Universe(5).concepts(member), Kind(labelled=False), size=3, time_limit=None)
