@@ -14,6 +14,8 @@ from samplecomp.experiments.bench import Record, bench
 from samplecomp.experiments.jobs import read_journal
 from samplecomp.storage.results import verify
 
+pytestmark = pytest.mark.slow
+
 SUITE = """
 [[classes]]
 class = "warmuth"
@@ -33,7 +35,6 @@ time_limit = 0.1
 """
 
 
-@pytest.mark.slow
 def test_a_run_its_reports_and_a_contradiction(tmp_path, capsys):
     (tmp_path / "mine.toml").write_text(SUITE)
     out = tmp_path / "out"

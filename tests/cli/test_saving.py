@@ -116,6 +116,7 @@ def test_a_false_file_lends_nothing(capsys, tmp_path):
 
 
 @pytest.mark.parametrize("name", ["SIGTERM", "SIGHUP"])
+@pytest.mark.slow
 def test_a_stop_signal_saves_the_best_result(name, tmp_path):
     path = tmp_path / "saved.json"
     arguments = ["solve", "random:300,11,seed=1", "--unlabelled", "--time-limit", "0", "--out", path]

@@ -10,6 +10,8 @@ from processes import eventually
 
 from samplecomp.cli.main import run
 
+pytestmark = pytest.mark.slow
+
 ENDLESS = ["search", "vc <= 7", "--min-points", "7", "--points", "7", "--time-limit", "0", "--json"]
 # The command, with every stop signal handled as Ctrl-C is.
 COMMAND = """
@@ -47,7 +49,6 @@ def test_a_typo_gets_the_names(capsys):
 
 
 @pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM, signal.SIGHUP, signal.SIGKILL])
-@pytest.mark.slow
 def test_a_stopped_search_keeps_its_work(tmp_path, capsys, stop):
     journal, command = tmp_path / "journal.jsonl", [*ENDLESS, "--out", str(tmp_path)]
     with subprocess.Popen([sys.executable, "-c", COMMAND, *command], stdout=subprocess.PIPE) as process:

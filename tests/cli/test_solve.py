@@ -106,6 +106,7 @@ def test_bad_input_is_one_line(arguments, words, capsys):
     assert (code, out, err.count("\n")) == (2, "", 1) and words in err
 
 
+@pytest.mark.slow
 def test_ctrl_c_saves_and_prints_the_best_so_far(tmp_path):
     out = tmp_path / "result.json"
     arguments = [sys.executable, "-m", "samplecomp", "solve", *HOPELESS, "--json", "--out", out]

@@ -20,6 +20,8 @@ from samplecomp.experiments.search import search
 from samplecomp.runtime.errors import InputError
 from samplecomp.storage.results import verify
 
+pytestmark = pytest.mark.slow
+
 distributed = pytest.importorskip("distributed")
 LOOPBACK = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
 
@@ -59,7 +61,6 @@ def certificate(path):
 
 
 @pytest.mark.skipif(not shutil.which("openssl"), reason="it makes the certificates")
-@pytest.mark.slow
 def test_search_and_bench_over_tls_until_no_worker_is_left(tmp_path, capsys, monkeypatch):
     monkeypatch.setattr("samplecomp.experiments.jobs.cluster._CONNECT_SECONDS", 2)
     monkeypatch.setattr("samplecomp.experiments.jobs.cluster._REPLACEMENT_SECONDS", 0)

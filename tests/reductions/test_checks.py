@@ -11,6 +11,8 @@ from samplecomp.reductions.checks.run import check
 from samplecomp.reductions.checks.statement import Expected, Finding, Statement
 from samplecomp.schemes.constructions.mistake_driven import MistakeDriven
 
+pytestmark = pytest.mark.slow
+
 STATEMENTS = (*reductions.STATEMENTS, *appendices.STATEMENTS)
 AS_PRINTED = {
     "R3.2": "{(a=0, 0)} and {(a=0, 0), (a=1, 1)}",

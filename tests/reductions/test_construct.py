@@ -68,6 +68,7 @@ def test_a_scheme_too_large_to_verify_says_so_and_still_works(tmp_path):
         ("piecewise:21,2", "R3.7", "inflated-piecewise"),
     ],
 )
+@pytest.mark.slow
 def test_too_many_samples_but_few_messages_still_give_a_verified_stable_table(spec, name, binary, tmp_path):
     result = reopened(construct(load(spec), name, binary=binary), tmp_path)
     assert result.verified and result.kind.stable and isinstance(result.scheme, TableScheme)

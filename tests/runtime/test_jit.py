@@ -10,6 +10,8 @@ from samplecomp import Kind, Scheme, load, verify_scheme
 from samplecomp.checking.bounds import verify_evidence
 from samplecomp.runtime.jit import Kernel
 
+pytestmark = pytest.mark.slow
+
 MOSTLY_SAT = ("SAT", "crowded restrictions", "short samples")
 
 
@@ -17,7 +19,9 @@ def findings(name, cases):
     found = []
     for case in (case for case in cases if accepts(name, case)):
         for size in {max(0, case.least - 1), case.least}:
-            finding = first_finding(name, case, size, slices=25 if "ranges" in name or "peeling" in name else 4)
+            finding = first_finding(
+                name, case, size, slices=4 if name in ("local search", "local search under symmetry") else 25
+            )
             if isinstance(finding, Scheme):
                 assert verify_scheme(finding)
                 finding = case.table(finding)

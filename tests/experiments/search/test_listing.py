@@ -14,6 +14,8 @@ from samplecomp.experiments.search.spaces.space import Space
 from samplecomp.experiments.search.spaces.streams import graphical_classes
 from samplecomp.experiments.search.spaces.universe import Universe, group
 
+pytestmark = pytest.mark.slow
+
 
 def listed(listing):
     return np.vstack([band.classes(piece) for band in listing.in_bands() for piece in band.pieces()])
@@ -123,7 +125,6 @@ def cycles(moves):
     ("n_points", "n_labels", "partial", "most"),
     [(2, 3, False, 9), (3, 4, False, 6), (2, 6, False, 36), (2, 6, True, 7), (2, 7, True, 5), (2, 8, False, 5)],
 )
-@pytest.mark.slow
 def test_many_labels_match_burnsides_lemma(n_points, n_labels, partial, most):
     listing = Listing(Universe(n_points, tuple(range(n_labels)), partial), Symmetry.LABELS, most)
     assert np.bincount(listed(listing).sum(axis=1))[1:].tolist() == burnside(n_points, n_labels, partial, most)

@@ -11,6 +11,8 @@ from samplecomp.experiments.search.spaces.listing import Listing
 from samplecomp.experiments.search.spaces.space import Space
 from samplecomp.experiments.search.spaces.universe import Universe, group
 
+pytestmark = pytest.mark.slow
+
 MULTICLASS, PARTIAL, REAL = (Space.of(name, None, None).universe(2) for name in ("multiclass", "partial", "real"))
 ROBUST = Universe(3, perturbations=((0, 1), (1, 2), (2,)))
 KINDS = "size(stable), size(stable, unlabelled), size(bits=1), size(count_bits), size(ordered, unlabelled)"
@@ -39,7 +41,6 @@ def plain_value(quantity, concepts):
         (ROBUST, "labelled, unlabelled, size(proper), vc, ample"),
     ],
 )
-@pytest.mark.slow
 def test_batches_give_the_plain_values(universe, names):
     claim = parse_claim("", census=names)
     members = every_class(universe, claim.symmetry)
@@ -79,7 +80,6 @@ def test_each_quantity_keeps_what_it_declares(universe, names):
             assert value <= grown or not quantity.growing, quantity.name
 
 
-@pytest.mark.slow
 def test_a_tight_class_is_refuted_with_a_proof():
     member = ~np.isin(np.arange(32), [13, 14, 15, 17, 18, 22, 25, 31])
     result = solve(Universe(5).concepts(member), Kind(labelled=False), size=3, time_limit=None)
