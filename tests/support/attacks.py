@@ -1,15 +1,16 @@
 """The one place where tests reach into the solver, to run its attacks one at a time."""
 
 from functools import partial
-from itertools import islice
+from itertools import islice, starmap
 
-from samplecomp.core.kind import CLASSICAL
+from samplecomp.core.kind import BY_EXAMPLE
 from samplecomp.core.result import Result
 from samplecomp.encodings.decoding import to_scheme
 from samplecomp.encodings.problem import Problem
 from samplecomp.solver import roster
 from samplecomp.solver.attack import Found, Target
 from samplecomp.solver.counting import counting_bound, density_bound
+from samplecomp.solver.matching import first_bounds
 from samplecomp.solver.parts import merged_attack, product_attack
 from samplecomp.solver.peeling import peeling_attack
 from samplecomp.solver.scheduler import Cost
@@ -28,13 +29,15 @@ def _instant(name, bound):
     def run(target):
         return filter(None, [bound(target.work, target.size)])
 
-    return roster.Attack(name, run, "refute", CLASSICAL, roster.Timing(1))
+    return roster.Attack(name, run, "refute", BY_EXAMPLE, roster.Timing(1))
 
 
-ATTACKS = {
-    attack.name: attack
-    for attack in (_instant("counting", counting_bound), _instant("density", density_bound), *roster.ATTACKS)
-}
+def _best_first_bound(work, size):
+    return [None, *first_bounds(work, size)][-1]
+
+
+_BOUNDS = {"counting": counting_bound, "density": density_bound, "first bounds": _best_first_bound}
+ATTACKS = {attack.name: attack for attack in (*starmap(_instant, _BOUNDS.items()), *roster.ATTACKS)}
 
 # These are not tied to one size.
 PART_ATTACKS = {
