@@ -97,9 +97,13 @@ def lifted_length(merging: Merging, scheme: TableScheme) -> int:
     return _count_choices(merging.source, scheme.kept_points if scheme.triggers is None else scheme.triggers.points)
 
 
+def _count_copies(source: Array) -> Array:
+    """For each point of the merged class, and a last 1 for the padding."""
+    return np.append(np.bincount(source[source >= 0]), 1)
+
+
 def _count_choices(source: Array, kept: Array) -> int:
-    n_copies = np.append(np.bincount(source[source >= 0]), 1)
-    return int(n_copies[kept].prod(axis=1, dtype=float).clip(max=2.0**70).sum())
+    return int(_count_copies(source)[kept].prod(axis=1, dtype=float).clip(max=2.0**70).sum())
 
 
 def _lift_triggers(source: Array, scheme: TableScheme, triggers: Triggers, translation: Array) -> TableScheme:
@@ -142,8 +146,7 @@ def _with_each_copy(source: Array, kept: Array) -> tuple[Array, Array]:
     """One row for each choice of a copy of each kept point: the row that it came from, and its columns."""
     by_source = np.argsort(source, kind="stable")
     bounds = np.searchsorted(source[by_source], np.arange(source.max(initial=0) + 2))
-    n_copies = np.append(np.diff(bounds), 1)
-    n_rows = _count_choices(source, kept)
+    n_copies, n_rows = _count_copies(source), _count_choices(source, kept)
     require_memory(n_rows * (4 * len(source) + 32 * kept.shape[1]), "the table with every copy of the kept points")
     rows, points = np.arange(len(kept)), kept.astype(np.int32)
     for slot in range(kept.shape[1]):

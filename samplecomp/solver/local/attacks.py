@@ -21,6 +21,9 @@ _WORK_PER_MICROSECOND = 110
 _PROGRESS = 0.7
 _LONGEST_SLICE = 4_000_000
 MICROSECONDS_PER_PAIR = 0.1
+WORK_PER_PAIR = 30
+"""A search on ranges gets this many steps for each pair of a range and a message, before it splits the heaviest."""
+SPLIT_SHARE = 0.02
 
 
 def run(search: LocalSearch, first_slice: int, budget: float = np.inf) -> Generator[Cost, None, float]:

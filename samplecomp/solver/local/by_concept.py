@@ -13,12 +13,10 @@ from samplecomp.runtime.bits import Array
 from samplecomp.runtime.bitsets import pack_words, unpack_words
 from samplecomp.schemes.peeling.examples import Examples, sorted_sets
 from samplecomp.solver.attack import Found, Steps, Target
-from samplecomp.solver.local.attacks import MICROSECONDS_PER_PAIR, run
+from samplecomp.solver.local.attacks import MICROSECONDS_PER_PAIR, SPLIT_SHARE, WORK_PER_PAIR, run
 from samplecomp.solver.local.pooled_search import PooledSearch
 from samplecomp.solver.scheduler import Cost
 
-_WORK_PER_PAIR = 30
-_SPLIT_SHARE = 0.02
 _MOST_PAIRS = 15_000_000
 """Of a range and a message. A search that has split this far is unlikely to succeed, and takes over a gigabyte."""
 _WORDS_PER_CHUNK = 1 << 18
@@ -38,11 +36,11 @@ def concept_attack(target: Target) -> Steps:
             return
         yield Cost(n_pairs * MICROSECONDS_PER_PAIR)
         search.enter(small, large, weights)
-        left = yield from run(search, 100_000, 100_000 + _WORK_PER_PAIR * n_pairs)
+        left = yield from run(search, 100_000, 100_000 + WORK_PER_PAIR * n_pairs)
         if not left:
             yield Found(search.scheme(with_triggers=False), "local search, concept by concept")
             return
-        heavy, weights = search.heaviest(50 + int(max(left, _SPLIT_SHARE * len(small)))), search.weights()
+        heavy, weights = search.heaviest(50 + int(max(left, SPLIT_SHARE * len(small)))), search.weights()
         yield Cost(len(heavy) * concepts.size / 100)
         own = examples.as_sets(examples.as_digits(small[heavy]))[1]
         witnesses, has_rival = _fewest_witnesses(concepts, owners[heavy], own, large[heavy])

@@ -12,13 +12,10 @@ from samplecomp.runtime.bitsets import unpack_words
 from samplecomp.schemes.peeling.examples import sorted_sets
 from samplecomp.schemes.triggered import plainest
 from samplecomp.solver.attack import Found, Steps, Target
-from samplecomp.solver.local.attacks import MICROSECONDS_PER_PAIR, run
+from samplecomp.solver.local.attacks import MICROSECONDS_PER_PAIR, SPLIT_SHARE, WORK_PER_PAIR, run
 from samplecomp.solver.local.pooled_search import PooledSearch
 from samplecomp.solver.scheduler import Cost
 
-_WORK_PER_PAIR = 30
-"""The search gets this many steps for each pair of a range and a message, before the heaviest ranges are split."""
-_SPLIT_SHARE = 0.02
 _MOST_GAIN = 3
 """Ranges are not tried at sizes farther than this below the peeling's."""
 _MOST_UNPRUNED = 300_000
@@ -39,7 +36,7 @@ def range_attack(target: Target) -> Steps:
         n_pairs = target.messages.pair_count((triggers >= 0).sum(axis=1))
         yield Cost(n_pairs * MICROSECONDS_PER_PAIR + len(triggers) * (1 + work.examples.index.spaces.size / 20_000))
         search.enter(triggers, work.examples.ranges(triggers), weights)
-        left = yield from run(search, 500_000, 1_000_000 + _WORK_PER_PAIR * n_pairs)
+        left = yield from run(search, 500_000, 1_000_000 + WORK_PER_PAIR * n_pairs)
         if not left:
             yield Found(plainest(search.scheme(with_triggers=True)), "local search on ranges")
             return
@@ -48,7 +45,7 @@ def range_attack(target: Target) -> Steps:
 
 def _split(search: PooledSearch, triggers: Array, rng: np.random.Generator) -> tuple[Array, Array]:
     """Split the heaviest ranges, each on a random example that its nearest message misses."""
-    heavy = np.sort(search.heaviest(50 + int(_SPLIT_SHARE * len(triggers))))
+    heavy = np.sort(search.heaviest(50 + int(SPLIT_SHARE * len(triggers))))
     options = unpack_words(search.doubtful_examples(heavy), len(search.examples))
     heavy, options = heavy[options.any(axis=1)], options[options.any(axis=1)]
     added = np.argmax(options * rng.uniform(1, 2, options.shape), axis=1)
