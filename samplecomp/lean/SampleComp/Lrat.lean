@@ -1,0 +1,76 @@
+import Lean.ToExpr
+import SampleComp.Masks
+
+/-! A checker of LRAT proofs without RAT steps, simple enough for the kernel to run.
+
+Variable `v` has the literals `2 * v` and, negated, `2 * v + 1`. -/
+namespace SampleComp
+
+/-- Values by number. The kernel has no quick arrays. -/
+inductive Lookup (α : Type) where
+  | leaf (value : α)
+  | node (firstOnRight : Nat) (left right : Lookup α)
+  deriving Lean.ToExpr
+
+def Lookup.get (number : Nat) : Lookup α → α
+  | leaf value => value
+  | node first left right => bif Nat.ble first number then right.get number else left.get number
+
+@[inline] def negate (literal : Nat) : Nat := bif Nat.beq (Nat.mod literal 2) 0 then literal.succ else literal.pred
+
+/-- Unit propagation through the hinted clauses ends in a conflict. `refuted` has a bit for each false literal. -/
+def propagate (clauses : Lookup (List Nat)) (known : Nat) : (hints : List Nat) → (refuted : Nat) → Bool
+  | [], _ => false
+  | hint :: hints, refuted =>
+    Nat.blt hint known && match (clauses.get hint).filter fun literal => !has refuted literal with
+      | [] => true
+      | [unit] => propagate clauses known hints (withBit refuted (negate unit))
+      | _ => false
+
+/-- Each clause from number `known` on follows from earlier ones by its hints, and the last is empty. -/
+def checkLrat (clauses : Lookup (List Nat)) : (steps : List (List Nat)) → (known : Nat) → Bool
+  | [], known => Nat.blt 0 known && (clauses.get known.pred).isEmpty
+  | hints :: steps, known =>
+    propagate clauses known hints (maskOf (clauses.get known)) && checkLrat clauses steps (Nat.add known 1)
+
+variable {clauses : Lookup (List Nat)} {holds : Nat → Prop}
+
+theorem propagate_sound (negates : ∀ literal, holds literal → ¬ holds (negate literal)) {known hints}
+    (earlier : ∀ i < known, ∃ literal ∈ clauses.get i, holds literal) :
+    ∀ {refuted}, propagate clauses known hints refuted = true → ∃ literal, refuted.testBit literal = true ∧ holds literal := by
+  induction hints with
+  | nil => simp [propagate]
+  | cons hint hints ih =>
+    intro refuted h
+    simp only [propagate, Bool.and_eq_true, Nat.blt_eq] at h
+    obtain ⟨early, h⟩ := h
+    have ⟨literal, mem, truth⟩ := earlier hint early
+    by_cases bit : refuted.testBit literal = true
+    · exact ⟨literal, bit, truth⟩
+    have open_ : literal ∈ (clauses.get hint).filter fun literal => !has refuted literal := by simp [mem, bit]
+    split at h
+    next empty => rw [empty] at open_; cases open_
+    next unit single =>
+      rw [single, List.mem_singleton] at open_
+      have ⟨other, bit, also⟩ := ih h
+      exact ⟨other, (testBit_withBit.1 bit).resolve_right fun same => negates unit (open_ ▸ truth) (same ▸ also), also⟩
+    next => cases h
+
+theorem lrat_sound (negates : ∀ literal, holds literal → ¬ holds (negate literal)) {steps} :
+    ∀ {known}, checkLrat clauses steps known = true → ¬ ∀ i < known, ∃ literal ∈ clauses.get i, holds literal := by
+  induction steps with
+  | nil =>
+    intro known h earlier
+    simp only [checkLrat, Bool.and_eq_true, Nat.blt_eq, List.isEmpty_iff] at h
+    have := earlier known.pred (Nat.pred_lt_self h.1)
+    rw [h.2] at this
+    simp at this
+  | cons hints steps ih =>
+    intro known h earlier
+    simp only [checkLrat, Bool.and_eq_true] at h
+    refine ih h.2 fun i early => ?_
+    rcases Nat.lt_succ_iff_lt_or_eq.1 early with early | rfl
+    · exact earlier i early
+    · simpa using propagate_sound negates earlier h.1
+
+end SampleComp
