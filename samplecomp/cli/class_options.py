@@ -4,11 +4,9 @@ import sys
 import warnings
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Any
 
-import typer
-
-from samplecomp.cli.options import grouped
+from samplecomp.cli.options import argument, flag, grouped, option
 
 if TYPE_CHECKING:
     from samplecomp.core.concept_class import ConceptClass
@@ -17,32 +15,31 @@ Source = Callable[[], "ConceptClass"]
 """Loads the class. Call it inside the command's time limit."""
 
 
-def _reading_option(*names: str, **settings: Any) -> Any:
-    return typer.Option(*names, rich_help_panel="Reading files", show_default=False, **settings)
+_READING = "Reading files"
 
-
-Spec = Annotated[
-    str,
-    typer.Argument(metavar="CLASS", help="A file, or a family or operation: see `samplecomp families`."),
+with_model = argument("source", "CLASS", "A model such as ugm:2,2,3:0-1,1-2, or a UAI file.")
+with_header = flag("--header/--no-header", "The first row is a header, or is data.", default=None, heading=_READING)
+with_encoding = option(
+    "--encoding",
+    "NAME",
+    "The text encoding, if it is not UTF-8.",
+    default="utf-8-sig",
+    show_default=False,
+    heading=_READING,
+)
+_OPTIONS = [
+    argument("spec", "CLASS", "A file, or a family or operation: see `samplecomp families`."),
+    option("--name class_name", "TEXT", "What to call the class in results, tables and pictures."),
+    with_header,
+    flag("--names/--no-names", "The first column is names, or is data.", default=None, heading=_READING),
+    option("--missing", "LABEL", "What an empty, NA or ? cell means: '*', 0...", heading=_READING),
+    option("--input-format file_format", "NAME", "table, xlsx, json, npy, cxt, sets, hgr or uai.", heading=_READING),
+    with_encoding,
+    option(
+        "--ignore", "COLUMN", "Leave out a column, by title or number; repeatable.", multiple=True, heading=_READING
+    ),
+    option("--labels", "A,B,...", "The labels, or all: takes the table as it stands.", heading=_READING),
 ]
-ClassName = Annotated[
-    str | None, typer.Option("--name", metavar="TEXT", help="What to call the class in results, tables and pictures.")
-]
-Header = Annotated[bool | None, _reading_option("--header/--no-header", help="The first row is a header, or is data.")]
-Names = Annotated[bool | None, _reading_option("--names/--no-names", help="The first column is names, or is data.")]
-Missing = Annotated[str | None, _reading_option(metavar="LABEL", help="What an empty, NA or ? cell means: '*', 0...")]
-FileFormat = Annotated[
-    str | None,
-    _reading_option("--input-format", metavar="NAME", help="table, xlsx, json, npy, cxt, sets, hgr or uai."),
-]
-Ignore = Annotated[
-    list[str] | None,
-    _reading_option(metavar="COLUMN", help="Leave out a column, by title or number; repeatable."),
-]
-Labels = Annotated[
-    str | None, _reading_option(metavar="A,B,...", help="The labels, or all: takes the table as it stands.")
-]
-Encoding = Annotated[str, _reading_option(metavar="NAME", help="The text encoding, if it is not UTF-8.")]
 
 
 @contextmanager
@@ -58,34 +55,14 @@ def showing_notes() -> Iterator[None]:
         print(f"note: {plain(line)}", file=sys.stderr)
 
 
-def _source(
-    spec: Spec,
-    class_name: ClassName = None,
-    header: Header = None,
-    names: Names = None,
-    missing: Missing = None,
-    file_format: FileFormat = None,
-    encoding: Encoding = "utf-8-sig",
-    ignore: Ignore = None,
-    labels: Labels = None,
-) -> Source:
+def _source(spec: str, class_name: str | None, ignore: tuple[str, ...], **reading: Any) -> Source:
     def source() -> "ConceptClass":
         from samplecomp.classes.load import load
 
         with showing_notes():
-            return load(
-                spec,
-                name=class_name,
-                header=header,
-                names=names,
-                missing=missing,
-                file_format=file_format,
-                encoding=encoding,
-                ignore=ignore,
-                labels=labels,
-            )
+            return load(spec, name=class_name, ignore=list(ignore) or None, **reading)
 
     return source
 
 
-with_class = grouped("source", _source)
+with_class = grouped("source", _source, _OPTIONS)

@@ -1,26 +1,25 @@
 """The options that say where `search` and `bench` run."""
 
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Any
 
-import typer
+import click
 
-from samplecomp.cli.options import Workers, grouped
+from samplecomp.cli.options import grouped, option, with_workers
 from samplecomp.runtime.errors import InputError
 
-
-def _file(text: str) -> Any:
-    return typer.Option(metavar="FILE", exists=True, dir_okay=False, help=text, rich_help_panel="Cluster")
+_FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
+_OPTIONS = [
+    with_workers,
+    option("--scheduler", "ADDRESS", "Run on this Dask cluster.", heading="Cluster"),
+    option("--tls-ca-file", "FILE", "The certificate that the cluster's are signed by.", type=_FILE, heading="Cluster"),
+    option("--tls-cert", "FILE", "The certificate to show to the scheduler.", type=_FILE, heading="Cluster"),
+    option("--tls-key", "FILE", "Its private key, unless that file holds it too.", type=_FILE, heading="Cluster"),
+]
 
 
 def _place(
-    workers: Workers = 1,
-    scheduler: Annotated[
-        str | None, typer.Option(metavar="ADDRESS", help="Run on this Dask cluster.", rich_help_panel="Cluster")
-    ] = None,
-    tls_ca_file: Annotated[Path | None, _file("The certificate that the cluster's are signed by.")] = None,
-    tls_cert: Annotated[Path | None, _file("The certificate to show to the scheduler.")] = None,
-    tls_key: Annotated[Path | None, _file("Its private key, unless that file holds it too.")] = None,
+    workers: int, scheduler: str | None, tls_ca_file: Path | None, tls_cert: Path | None, tls_key: Path | None
 ) -> dict[str, Any]:
     files = {"tls_ca_file": tls_ca_file, "tls_client_cert": tls_cert, "tls_client_key": tls_key}
     given = {name: str(path) for name, path in files.items() if path}
@@ -30,4 +29,4 @@ def _place(
     return {"workers": workers, "scheduler": scheduler, "security": security}
 
 
-with_place = grouped("place", _place)
+with_place = grouped("place", _place, _OPTIONS)

@@ -8,14 +8,12 @@ import sys
 from contextlib import suppress
 
 from samplecomp.cli import commands
-from samplecomp.cli.app import app
+from samplecomp.cli.app import CLOSED_PIPE, INTERRUPTED, app
 from samplecomp.cli.saving import stop_gracefully_on_signals
 from samplecomp.runtime.errors import InputError, OutOfTime, VerificationError
 from samplecomp.runtime.files import sparing_inputs
 from samplecomp.runtime.jit import compiling
 
-_INTERRUPTED = 130
-_CLOSED_PIPE = 141
 _MODULE_OF = {"reconstruct": "compress", "constructions": "construct", "decode": "encode", "resume": "solve"}
 """The commands that have no module of their own name."""
 
@@ -26,9 +24,9 @@ def run(arguments: list[str]) -> int:
         code = _dispatch(arguments)
         sys.stdout.flush()
     except KeyboardInterrupt:
-        code = _INTERRUPTED
+        code = INTERRUPTED
     except BrokenPipeError:
-        code = _CLOSED_PIPE
+        code = CLOSED_PIPE
     except VerificationError as error:
         return _fail(f"verification failed: {error}", 1)
     except (InputError, OSError) as error:
@@ -54,8 +52,8 @@ def _dispatch(arguments: list[str]) -> int:
         with sparing_inputs():
             app(arguments, prog_name="samplecomp")
     except SystemExit as stop:
-        # Typer and Rich exit with 1 on a closed pipe, which would say that a verification failed.
-        return _CLOSED_PIPE if isinstance(stop.__context__, BrokenPipeError) else int(stop.code or 0)
+        # Rich exits with 1 on a closed pipe, which would say that a verification failed.
+        return CLOSED_PIPE if isinstance(stop.__context__, BrokenPipeError) else int(stop.code or 0)
     return 0
 
 

@@ -1,57 +1,85 @@
 """Options that several commands share."""
 
 import functools
-import inspect
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Any
 
-import typer
+import click
 
+from samplecomp.cli.app import Argument, Option
 from samplecomp.core.kind import DEFAULTS, OPTIONS, Kind
+from samplecomp.runtime.limits import DEFAULT_TIME_LIMIT
 
-Command = Callable[..., None]
+Handler = Callable[..., None]
+Decorator = Callable[[Handler], Handler]
 
-Json = Annotated[bool, typer.Option("--json", help="Print one JSON document and nothing else.")]
-TimeLimit = Annotated[float, typer.Option(min=0, metavar="SECONDS", help="Stop after this long; 0 lifts the limit.")]
-Seed = Annotated[int, typer.Option(min=0, help="Seed of every random choice.")]
-Workers = Annotated[int, typer.Option(min=1, help="Cores to use.")]
-Out = Annotated[Path | None, typer.Option(metavar="RESULT", help="Save the result; a name ending in .gz compresses.")]
-Table = Annotated[bool | None, typer.Option("--table/--no-table", help="Print the scheme.", show_default="if short")]
-Explain = Annotated[bool, typer.Option("--explain", help="Print the argument for the lower bound.")]
-ResultFile = Annotated[Path, typer.Argument(metavar="RESULT", help="A result saved with --out.", show_default=False)]
+PATH = click.Path(path_type=Path)
+NATURAL, POSITIVE, SECONDS = click.IntRange(min=0), click.IntRange(min=1), click.FloatRange(min=0)
 
 
-def _kind_option(name: str) -> Any:
-    option = OPTIONS[name]
-    spellings = dict.fromkeys([f"--{option.word}", f"--{option.word}".replace("labelled", "labeled")])
-    return typer.Option(*spellings, metavar=option.metavar, help=option.help, rich_help_panel="Kind of scheme")
+def option(names: str, metavar: str, text: str, **settings: Any) -> Decorator:
+    """An option with a value. After its spellings, `names` may give the name of the parameter that receives it."""
+    settings.setdefault("show_default", True)
+    return click.option(*names.split(), cls=Option, metavar=metavar, help=text, **settings)
 
 
-Epsilon = Annotated[str | None, _kind_option("epsilon")]
+def flag(names: str, text: str, **settings: Any) -> Decorator:
+    return click.option(*names.split(), cls=Option, is_flag=True, help=text, **settings)
 
 
-def grouped(parameter: str, build: Callable[..., Any]) -> Callable[[Command], Command]:
-    """Replace a command's `parameter` by the options of `build`, and pass it what `build` returns."""
+def argument(name: str, metavar: str, text: str, **settings: Any) -> Decorator:
+    return click.argument(name, cls=Argument, metavar=metavar, meaning=text, **settings)
 
-    def decorate(command: Command) -> Command:
-        group = inspect.signature(build).parameters
-        options = [
-            option.replace(kind=inspect.Parameter.KEYWORD_ONLY)
-            for own in inspect.signature(command).parameters.values()
-            for option in (group.values() if own.name == parameter else [own])
-        ]
 
+def grouped(parameter: str, build: Callable[..., Any], options: Sequence[Decorator]) -> Decorator:
+    """Give a command all the `options`, and pass it as `parameter` what `build` makes of their values."""
+
+    def decorate(command: Handler) -> Handler:
         @functools.wraps(command)
         def expanded(**given: Any) -> None:
-            built = build(**{name: given.pop(name) for name in group})
+            built = build(**{name: given.pop(name) for name in names})
             command(**given, **{parameter: built})
 
-        expanded.__signature__ = inspect.Signature(options)  # type: ignore[attr-defined]
-        expanded.__annotations__ = {option.name: option.annotation for option in options}
+        declared = vars(expanded).setdefault("__click_params__", [])
+        earlier = len(declared)
+        for add in reversed(options):
+            add(expanded)
+        names = [added.name for added in declared[earlier:]]
         return expanded
 
     return decorate
+
+
+def _time_limit(default: float) -> Decorator:
+    return option("--time-limit", "SECONDS", "Stop after this long; 0 lifts the limit.", type=SECONDS, default=default)
+
+
+with_time_limit, with_optional_time_limit = _time_limit(DEFAULT_TIME_LIMIT), _time_limit(0)
+with_json = flag("--json", "Print one JSON document and nothing else.")
+with_seed = option("--seed", "N", "Seed of every random choice.", type=NATURAL, default=0)
+with_workers = option("--workers", "N", "Cores to use.", type=POSITIVE, default=1)
+with_out = option("--out", "RESULT", "Save the result; a name ending in .gz compresses.", type=PATH)
+with_table = flag("--table/--no-table", "Print the scheme.", default=None, show_default="if short")
+with_explain = flag("--explain", "Print the argument for the lower bound.")
+with_result = argument("result", "RESULT", "A result saved with --out.", type=PATH)
+
+
+def kind_option(name: str) -> Decorator:
+    field, heading = OPTIONS[name], "Kind of scheme"
+    spellings = dict.fromkeys([f"--{field.word}", f"--{field.word}".replace("labelled", "labeled")])
+    names = " ".join([*spellings, name])
+    if field.type is bool:
+        return flag(names, field.help, heading=heading)
+    written = str if name == "loss" else field.type  # A loss may be the word sup.
+    return option(
+        names,
+        field.metavar or "",
+        field.help,
+        type=int if written in (int, int | None) else str,
+        default=DEFAULTS[name],
+        heading=heading,
+    )
 
 
 def _kind(**given: Any) -> Kind:
@@ -60,12 +88,4 @@ def _kind(**given: Any) -> Kind:
     return Kind(**values)
 
 
-def _kind_parameter(name: str) -> inspect.Parameter:
-    default = False if OPTIONS[name].type is bool else DEFAULTS[name]
-    written = str if name == "loss" else OPTIONS[name].type  # A loss may be the word sup.
-    annotation = Annotated[written, _kind_option(name)]  # type: ignore[valid-type]
-    return inspect.Parameter(name, inspect.Parameter.KEYWORD_ONLY, default=default, annotation=annotation)
-
-
-_kind.__signature__ = inspect.Signature(list(map(_kind_parameter, OPTIONS)))  # type: ignore[attr-defined]
-with_kind = grouped("kind", _kind)
+with_kind = grouped("kind", _kind, list(map(kind_option, OPTIONS)))

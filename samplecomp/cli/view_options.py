@@ -1,17 +1,18 @@
 """What `plot` and `export` share: saved results that are checked first."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING
 
-import typer
-
+from samplecomp.cli.options import flag
 from samplecomp.runtime.errors import VerificationError
 from samplecomp.runtime.failures import naming
 
 if TYPE_CHECKING:
     from samplecomp.core.result import Result
 
-Verify = Annotated[bool, typer.Option(help="Recheck both ends of a saved result before showing them.")]
+with_verify = flag(
+    "--verify/--no-verify", "Recheck both ends of a saved result before showing them.", default=True, show_default=True
+)
 
 
 def saved_result(path: Path, recheck: bool) -> "Result":

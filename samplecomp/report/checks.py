@@ -8,7 +8,7 @@ from samplecomp.report.phrases import counted
 
 def print_outcome(outcome: Outcome) -> None:
     line = f"{outcome.statement.id:6} {outcome.statement.claim} -- {outcome.summary}"
-    print_lines(line, style=None if outcome.passed else "bold red")
+    print_lines(line, style=None if outcome.passed else "bold")
 
 
 def print_total(report: CheckReport) -> None:

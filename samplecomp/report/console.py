@@ -1,22 +1,29 @@
 """Standard output for answers, standard error for progress."""
 
+import shutil
 import sys
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from typing import TYPE_CHECKING
 
+import click
 import msgspec
-from rich.console import Console
 
 from samplecomp.runtime.limits import reporting
+
+if TYPE_CHECKING:
+    from rich.console import Console
 
 _QUIET_SECONDS = 1.0
 _LOG_SECONDS = 5.0
 
 
-def console(*, stderr: bool = False) -> Console:
-    """A console on which users' names stay text: markup, emoji codes and highlighting are off."""
-    return Console(stderr=stderr, markup=False, emoji=False, highlight=False)
+def console() -> "Console":
+    """For tables. Users' names stay text on it: markup, emoji codes and highlighting are off."""
+    from rich.console import Console
+
+    return Console(markup=False, emoji=False, highlight=False)
 
 
 def plain(text: object) -> str:
@@ -26,8 +33,11 @@ def plain(text: object) -> str:
 
 
 def print_lines(*lines: str, style: str | None = None) -> None:
-    """Each line as plain text, and never folded."""
-    console().out("\n".join(map(plain, lines)), style=style)
+    """Each line as plain text, and never folded. The `style` is bold, dim or None."""
+    text = "\n".join(map(plain, lines))
+    if style and sys.stdout.isatty():
+        text = click.style(text, bold=style == "bold" or None, dim=style == "dim" or None)
+    print(text, flush=True)
 
 
 def print_json(document: object) -> None:
@@ -37,24 +47,18 @@ def print_json(document: object) -> None:
 @contextmanager
 def showing_progress() -> Iterator[None]:
     """Show the library's progress lines once the work is long: in place on a terminal, else every few seconds."""
-    errors = console(stderr=True)
+    in_place = sys.stderr.isatty()
     start = time.monotonic()
-    due = start + _QUIET_SECONDS
 
     def show(line: str) -> None:
-        nonlocal due
-        now = time.monotonic()
-        if now < due:
-            return
-        due = now + (0.1 if errors.is_terminal else _LOG_SECONDS)
-        line = f"{now - start:.0f} s  {plain(line)}"
-        _write_progress(f"\r\x1b[K{line[: errors.width - 1]}" if errors.is_terminal else f"{line}\n")
+        line = f"{time.monotonic() - start:.0f} s  {plain(line)}"
+        _write_progress(f"\r\x1b[K{line[: shutil.get_terminal_size().columns - 1]}" if in_place else f"{line}\n")
 
     try:
-        with reporting(show):
+        with reporting(show, after=_QUIET_SECONDS, every=0.1 if in_place else _LOG_SECONDS):
             yield
     finally:
-        if errors.is_terminal:
+        if in_place:
             _write_progress("\r\x1b[K")
 
 

@@ -64,9 +64,17 @@ def checkpoint() -> None:
 
 
 @contextmanager
-def reporting(listener: Callable[[str], None] | None) -> Iterator[None]:
-    """Send the lines given to `progress` to `listener`. Without one the library is silent."""
-    token = _listener.set(listener or _listener.get())
+def reporting(listener: Callable[[str], None] | None, *, after: float = 0.0, every: float = 1.0) -> Iterator[None]:
+    """Send `listener` a line of `progress` `every` so many seconds at most. Without one the library is silent."""
+    due = time.monotonic() + after
+
+    def sparingly(line: str) -> None:
+        nonlocal due
+        if listener and (now := time.monotonic()) >= due:
+            due = now + every
+            listener(line)
+
+    token = _listener.set(sparingly if listener else _listener.get())
     try:
         yield
     finally:

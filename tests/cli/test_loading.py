@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import subprocess
 import sys
 from pathlib import Path
@@ -31,8 +32,7 @@ def started(*arguments, **variables):
 @pytest.fixture(scope="module")
 def module_of():
     run(["--help"])
-    commands = {each.callback.__name__: each.callback.__module__.split(".")[-1] for each in app.registered_commands}
-    return commands | {group.name: group.name for group in app.registered_groups}
+    return {name: command.callback.__module__.split(".")[-1] for name, command in app.commands.items()}
 
 
 def test_each_command_is_looked_for_in_its_module(module_of):
@@ -48,5 +48,19 @@ def test_verify_loads_no_other_command_and_no_search_code(name):
 
 def test_help_and_completion_list_every_command(module_of):
     assert set(module_of) <= set(started("--help")[0].split())
-    completed, _ = started(_SAMPLECOMP_COMPLETE="complete_bash", COMP_WORDS="samplecomp ", COMP_CWORD="1")
-    assert set(completed.split()) == set(module_of)
+    completed, _ = started(_SAMPLECOMP_COMPLETE="bash_complete", COMP_WORDS="samplecomp ", COMP_CWORD="1")
+    assert set(completed.split()) == {f"plain,{name}" for name in module_of}
+
+
+def test_completion_is_installed_once_and_keeps_the_start_up_file(tmp_path):
+    (tmp_path / ".bashrc").write_text("alias ll='ls -l'")
+    for _ in range(2):
+        started("--install-completion", HOME=str(tmp_path), SHELL="/bin/bash")
+    alias, completion = (tmp_path / ".bashrc").read_text().splitlines()
+    assert alias == "alias ll='ls -l'" and "bash_source" in completion
+
+
+def test_help_shows_no_python_types(module_of, capsys):
+    for name in module_of:
+        assert run([name, "--help"]) == 0
+    assert not re.search(r"<\w+>", capsys.readouterr().out)

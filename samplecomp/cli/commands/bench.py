@@ -2,14 +2,12 @@
 
 import sys
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Any
 
-import typer
-
-from samplecomp.cli.app import app
+from samplecomp.cli.app import INTERRUPTED, app
 from samplecomp.cli.class_options import showing_notes
 from samplecomp.cli.cluster_options import with_place
-from samplecomp.cli.options import Json
+from samplecomp.cli.options import PATH, argument, option, with_json
 from samplecomp.runtime.errors import InputError, VerificationError
 
 _SUITES = (
@@ -19,16 +17,12 @@ _SUITES = (
 
 
 @app.command()
+@argument("suite", "SUITE", f"A TOML file, or one of {_SUITES}.")
+@option("--out", "FOLDER", "For records and reports. A rerun resumes from it.", type=PATH, required=True)
 @with_place
-def bench(
-    suite: Annotated[str, typer.Argument(metavar="SUITE", help=f"A TOML file, or one of {_SUITES}.")],
-    out: Annotated[Path, typer.Option(metavar="FOLDER", help="For records and reports. A rerun resumes from it.")],
-    place: dict[str, Any],
-    redo: Annotated[
-        list[str] | None, typer.Option(metavar="WHICH", help="Run the jobs of this method or status again. Repeatable.")
-    ] = None,
-    json: Json = False,
-) -> None:
+@option("--redo", "WHICH", "Run the jobs of this method or status again. Repeatable.", multiple=True)
+@with_json
+def bench(suite: str, out: Path, place: dict[str, Any], redo: tuple[str, ...], json: bool) -> None:
     """Run a suite of classes, kinds and methods, and write tables and plots."""
     from samplecomp.experiments.bench import bench
     from samplecomp.experiments.bench.analysis import contradictions
@@ -39,10 +33,10 @@ def bench(
     failure: Exception | None = None
     try:
         with showing_notes(), showing_progress():
-            benchmark = bench(suite, out, redo=redo or (), **place)
+            benchmark = bench(suite, out, redo=redo, **place)
     except KeyboardInterrupt:
         print("interrupted: the finished jobs are kept, and a rerun resumes", file=sys.stderr)
-        raise typer.Exit(130) from None
+        raise SystemExit(INTERRUPTED) from None
     except RunFailed as error:
         if not error.so_far.records:
             raise

@@ -1,28 +1,22 @@
 """`samplecomp check`."""
 
-from typing import Annotated
-
-import typer
-
 from samplecomp.cli.app import app
-from samplecomp.cli.options import Json, Seed
-
-Theorems = Annotated[
-    list[str] | None,
-    typer.Argument(metavar="[THEOREM]...", help="Such as R3.5 or G3.3, or a whole paper: R or G.", show_default="all"),
-]
-Depth = Annotated[int, typer.Option(min=1, metavar="N", help="Above 1, try more and larger classes.")]
+from samplecomp.cli.options import POSITIVE, argument, option, with_json, with_seed
 
 
 @app.command()
-def check(theorems: Theorems = None, depth: Depth = 1, seed: Seed = 0, json: Json = False) -> None:
+@argument("theorems", "[THEOREM]...", "Such as R3.5 or G3.3, or a whole paper: R or G. By default, all.", nargs=-1)
+@option("--depth", "N", "Above 1, try more and larger classes.", type=POSITIVE, default=1)
+@with_seed
+@with_json
+def check(theorems: tuple[str, ...], depth: int, seed: int, json: bool) -> None:
     """Run the statements of both papers on small classes. Exits 1 if something expected to hold fails."""
     from samplecomp.reductions.checks.run import CheckReport, outcomes
     from samplecomp.report.checks import print_outcome, print_total
     from samplecomp.report.console import print_json
 
     done = []
-    for outcome in outcomes(theorems, depth, seed):
+    for outcome in outcomes(theorems or None, depth, seed):
         done.append(outcome)
         if not json:
             print_outcome(outcome)
@@ -32,4 +26,4 @@ def check(theorems: Theorems = None, depth: Depth = 1, seed: Seed = 0, json: Jso
     else:
         print_total(report)
     if not report.passed:
-        raise typer.Exit(1)
+        raise SystemExit(1)

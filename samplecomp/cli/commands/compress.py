@@ -1,22 +1,19 @@
 """`samplecomp compress` and `samplecomp reconstruct`."""
 
 from pathlib import Path
-from typing import Annotated
-
-import typer
 
 from samplecomp.cli.app import app
-from samplecomp.cli.class_options import Encoding, Header, showing_notes
-from samplecomp.cli.options import Json, ResultFile
-
-SampleFile = Annotated[Path, typer.Argument(metavar="SAMPLE", help="A file of point, label rows.")]
-Sent = Annotated[str, typer.Argument(metavar="MESSAGE", help="What `compress --json` prints: a file, or the JSON.")]
+from samplecomp.cli.class_options import showing_notes, with_encoding, with_header
+from samplecomp.cli.options import PATH, argument, with_json, with_result
 
 
 @app.command()
-def compress(
-    result: ResultFile, sample: SampleFile, header: Header = None, encoding: Encoding = "utf-8-sig", json: Json = False
-) -> None:
+@with_result
+@argument("sample", "SAMPLE", "A file of point, label rows.", type=PATH)
+@with_header
+@with_encoding
+@with_json
+def compress(result: Path, sample: Path, header: bool | None, encoding: str, json: bool) -> None:
     """Compress a sample with a saved scheme."""
     from samplecomp.classes.files.samples import read_sample
     from samplecomp.core.table_document import message_to_json
@@ -38,7 +35,10 @@ def compress(
 
 
 @app.command()
-def reconstruct(result: ResultFile, message: Sent, json: Json = False) -> None:
+@with_result
+@argument("message", "MESSAGE", "What `compress --json` prints: a file, or the JSON.")
+@with_json
+def reconstruct(result: Path, message: str, json: bool) -> None:
     """Turn a message back into a predictor with a saved scheme."""
     from samplecomp.core.labels import label_to_json
     from samplecomp.report.console import print_json

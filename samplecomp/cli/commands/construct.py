@@ -1,48 +1,57 @@
 """`samplecomp construct` and `samplecomp constructions`."""
 
 from pathlib import Path
-from typing import Annotated
-
-import typer
 
 from samplecomp.cli.app import app
 from samplecomp.cli.class_options import Source, with_class
-from samplecomp.cli.goal_options import Agnostic, Loss
-from samplecomp.cli.options import Epsilon, Json, Out, Seed, TimeLimit
+from samplecomp.cli.goal_options import with_agnostic, with_loss
+from samplecomp.cli.options import (
+    PATH,
+    POSITIVE,
+    argument,
+    kind_option,
+    option,
+    with_json,
+    with_out,
+    with_seed,
+    with_time_limit,
+)
 from samplecomp.cli.saving import Destination, shown_even_if_unsaved
 from samplecomp.runtime.errors import InputError
-from samplecomp.runtime.limits import DEFAULT_TIME_LIMIT, within
+from samplecomp.runtime.limits import within
 
-Name = Annotated[
-    str, typer.Argument(metavar="NAME", help="A construction or a theorem: see `samplecomp constructions`.")
-]
-Binary = Annotated[
-    str | None,
-    typer.Option(
-        metavar="SCHEME",
-        help="What a theorem starts from: a kind to solve for (any, proper, majority, stable), a construction, "
-        "or a saved result for the inflated class.",
-    ),
-]
-Votes = Annotated[int, typer.Option(min=1, metavar="V", help="The most votes with --binary majority.")]
-Inflated = Annotated[Path | None, typer.Option(metavar="FILE", help="Also save the theorem's inflated class.")]
+_BINARY = (
+    "What a theorem starts from: a kind to solve for (any, proper, majority, stable), a construction, "
+    "or a saved result for the inflated class."
+)
 
 
 @app.command()
 @with_class
+@argument("name", "NAME", "A construction or a theorem: see `samplecomp constructions`.")
+@kind_option("epsilon")
+@with_loss
+@with_agnostic
+@option("--binary", "SCHEME", _BINARY)
+@option("--votes", "V", "The most votes with --binary majority.", type=POSITIVE, default=3)
+@option("--save-inflated", "FILE", "Also save the theorem's inflated class.", type=PATH)
+@with_seed
+@with_time_limit
+@with_out
+@with_json
 def construct(
     source: Source,
-    name: Name,
-    epsilon: Epsilon = None,
-    loss: Loss = "sup",
-    agnostic: Agnostic = False,
-    binary: Binary = None,
-    votes: Votes = 3,
-    save_inflated: Inflated = None,
-    seed: Seed = 0,
-    time_limit: TimeLimit = DEFAULT_TIME_LIMIT,
-    out: Out = None,
-    json: Json = False,
+    name: str,
+    epsilon: str | None,
+    loss: str,
+    agnostic: bool,
+    binary: str | None,
+    votes: int,
+    save_inflated: Path | None,
+    seed: int,
+    time_limit: float,
+    out: Path | None,
+    json: bool,
 ) -> None:
     """Build a closed-form scheme, or derive one by a reduction, and verify it."""
     destination = Destination(out, time_limit)
@@ -81,7 +90,8 @@ def construct(
 
 
 @app.command()
-def constructions(json: Json = False) -> None:
+@with_json
+def constructions(json: bool) -> None:
     """List the names that `construct` takes."""
     from samplecomp.reductions.construct import constructions
     from samplecomp.report.console import print_json

@@ -1,38 +1,43 @@
 """`samplecomp encode` and `samplecomp decode`."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
-
-import typer
+from typing import TYPE_CHECKING
 
 from samplecomp.cli.app import app
 from samplecomp.cli.class_options import Source, with_class
-from samplecomp.cli.options import Json, Out, Table, TimeLimit, with_kind
+from samplecomp.cli.options import (
+    NATURAL,
+    PATH,
+    argument,
+    option,
+    with_json,
+    with_kind,
+    with_out,
+    with_table,
+    with_time_limit,
+)
 from samplecomp.cli.saving import Destination, shown_even_if_unsaved
 from samplecomp.runtime.files import mark_input, require_writable
-from samplecomp.runtime.limits import DEFAULT_TIME_LIMIT, within
+from samplecomp.runtime.limits import within
 
 if TYPE_CHECKING:
     from samplecomp.core.kind import Kind
 
-Size = Annotated[int, typer.Option(min=0, metavar="K", help="The size of the scheme.", show_default=False)]
+_with_size = option("--size", "K", "The size of the scheme.", type=NATURAL, required=True)
 
 
 @app.command()
 @with_class
 @with_kind
-def encode(
-    source: Source,
-    kind: "Kind",
-    size: Size,
-    out: Annotated[Path, typer.Option(metavar="FILE", help="Ends in .cnf, .opb, .lp or .mps.", show_default=False)],
-    time_limit: TimeLimit = DEFAULT_TIME_LIMIT,
-    json: Json = False,
-) -> None:
+@_with_size
+@option("--out", "FILE", "Ends in .cnf, .opb, .lp or .mps.", type=PATH, required=True)
+@with_time_limit
+@with_json
+def encode(source: Source, kind: "Kind", size: int, out: Path, time_limit: float, json: bool) -> None:
     """Write "a scheme of size K exists" for an outside solver."""
     from samplecomp.encodings import Encoding, write_encoding
     from samplecomp.encodings.exchange import format_of
-    from samplecomp.report.console import console, plain, print_json, showing_progress
+    from samplecomp.report.console import print_json, print_lines, showing_progress
 
     format_of(out)
     require_writable(out)
@@ -43,23 +48,27 @@ def encode(
     if json:
         print_json({"file": str(out), **counts})
     else:
-        console().print(
-            plain(f"Wrote {out}: {counts['samples']:,} samples, {counts['messages']:,} messages"), soft_wrap=True
-        )
+        print_lines(f"Wrote {out}: {counts['samples']:,} samples, {counts['messages']:,} messages")
 
 
 @app.command()
 @with_class
+@argument("model", "MODEL", "The outside solver's output.", type=PATH)
 @with_kind
+@_with_size
+@with_out
+@with_time_limit
+@with_table
+@with_json
 def decode(
     source: Source,
-    model: Annotated[Path, typer.Argument(help="The outside solver's output.", show_default=False)],
+    model: Path,
     kind: "Kind",
-    size: Size,
-    out: Out = None,
-    time_limit: TimeLimit = DEFAULT_TIME_LIMIT,
-    table: Table = None,
-    json: Json = False,
+    size: int,
+    out: Path | None,
+    time_limit: float,
+    table: bool | None,
+    json: bool,
 ) -> None:
     """Turn an outside solver's model into a verified scheme. Give the class, kind and size as for encode."""
     from samplecomp.core.result import Result

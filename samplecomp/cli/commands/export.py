@@ -3,46 +3,44 @@
 import sys
 from collections.abc import Callable
 from pathlib import Path
-from typing import Annotated, Any
-
-import typer
+from typing import Any
 
 from samplecomp.cli.app import app
 from samplecomp.cli.class_options import Source, with_class
 from samplecomp.cli.goal_options import Reduction, with_reduction
-from samplecomp.cli.options import ResultFile, TimeLimit
-from samplecomp.cli.view_options import Verify, saved_result
+from samplecomp.cli.options import PATH, argument, option, with_optional_time_limit, with_result, with_time_limit
+from samplecomp.cli.view_options import saved_result, with_verify
 from samplecomp.runtime.errors import InputError
 from samplecomp.runtime.files import require_writable, write_file
-from samplecomp.runtime.limits import DEFAULT_TIME_LIMIT, within
+from samplecomp.runtime.limits import within
 
-export = typer.Typer(help="Write a table for a paper: LaTeX, CSV, Markdown or HTML.", no_args_is_help=True)
-app.add_typer(export, name="export")
+_with_out = option("--out", "FILE", "A .tex, .csv, .md or .html file.", type=PATH, show_default="standard output")
+_with_format = option("--format", "NAME", "latex, csv, markdown or html.", show_default="by suffix, or latex")
 
-Out = Annotated[
-    Path | None, typer.Option(metavar="FILE", help="A .tex, .csv, .md or .html file.", show_default="standard output")
-]
-Format = Annotated[
-    str | None, typer.Option(metavar="NAME", help="latex, csv, markdown or html.", show_default="by suffix, or latex")
-]
+
+@app.group()
+def export() -> None:
+    """Write a table for a paper: LaTeX, CSV, Markdown or HTML."""
 
 
 @export.command()
-def results(
-    files: Annotated[list[Path], typer.Argument(metavar="RESULT...", help="Results saved with --out.")],
-    out: Out = None,
-    format: Format = None,
-    verify: Verify = True,
-    time_limit: TimeLimit = 0,
-) -> None:
+@argument("files", "RESULT...", "Results saved with --out.", type=PATH, nargs=-1, required=True)
+@_with_out
+@_with_format
+@with_verify
+@with_optional_time_limit
+def results(files: tuple[Path, ...], out: Path | None, format: str | None, verify: bool, time_limit: float) -> None:
     """One row per saved result: its class, kind and size, and what each end rests on."""
     _write(lambda: [saved_result(path, verify) for path in files], out, format, time_limit)
 
 
 @export.command()
-def scheme(
-    result: ResultFile, out: Out = None, format: Format = None, verify: Verify = True, time_limit: TimeLimit = 0
-) -> None:
+@with_result
+@_with_out
+@_with_format
+@with_verify
+@with_optional_time_limit
+def scheme(result: Path, out: Path | None, format: str | None, verify: bool, time_limit: float) -> None:
     """The scheme of a saved result: each message and its predictor."""
     from samplecomp.report.listings import table_of
 
@@ -52,13 +50,10 @@ def scheme(
 @export.command()
 @with_class
 @with_reduction
-def reduce(
-    source: Source,
-    reduction: Reduction,
-    out: Out = None,
-    format: Format = None,
-    time_limit: TimeLimit = DEFAULT_TIME_LIMIT,
-) -> None:
+@_with_out
+@_with_format
+@with_time_limit
+def reduce(source: Source, reduction: Reduction, out: Path | None, format: str | None, time_limit: float) -> None:
     """Run the reductions, and list their sizes above the class's own optimum."""
     _write(lambda: reduction(source()), out, format, time_limit)
 

@@ -1,30 +1,18 @@
 """`samplecomp info`."""
 
-from typing import Annotated
-
-import typer
-
 from samplecomp.cli.app import app
 from samplecomp.cli.class_options import Source, with_class
-from samplecomp.cli.options import Json, TimeLimit
-from samplecomp.runtime.limits import DEFAULT_TIME_LIMIT, within
-
-Only = Annotated[
-    list[str] | None,
-    typer.Option(metavar="NAMES", help="Compute just these, such as vc or littlestone,star,ample.", show_default=False),
-]
-Scale = Annotated[str | None, typer.Option(metavar="GAMMA", help="Add the fat-shattering dimension at this scale.")]
+from samplecomp.cli.options import option, with_json, with_time_limit
+from samplecomp.runtime.limits import within
 
 
 @app.command()
 @with_class
-def info(
-    source: Source,
-    only: Only = None,
-    scale: Scale = None,
-    time_limit: TimeLimit = DEFAULT_TIME_LIMIT,
-    json: Json = False,
-) -> None:
+@option("--only", "NAMES", "Compute just these, such as vc or littlestone,star,ample.", multiple=True)
+@option("--scale", "GAMMA", "Add the fat-shattering dimension at this scale.")
+@with_time_limit
+@with_json
+def info(source: Source, only: tuple[str, ...], scale: str | None, time_limit: float, json: bool) -> None:
     """Show the size and the dimensions of a class, each with a witness."""
     from samplecomp.classes.dimensions.survey import Survey
     from samplecomp.report.console import print_json, showing_progress
@@ -40,7 +28,7 @@ def info(
     try:
         with showing_progress(), within(time_limit):
             concepts = source()
-            survey = Survey(concepts, scale, only)
+            survey = Survey(concepts, scale, only or None)
             survey.run()
     except KeyboardInterrupt:
         if survey:

@@ -1,27 +1,18 @@
 """`samplecomp model`."""
 
-from typing import Annotated
-
-import typer
-
 from samplecomp.cli.app import app
-from samplecomp.cli.options import Json, TimeLimit
+from samplecomp.cli.class_options import with_model
+from samplecomp.cli.options import flag, option, with_json, with_time_limit
 from samplecomp.runtime import limits
 
 
 @app.command()
-def model(
-    source: Annotated[
-        str,
-        typer.Argument(metavar="CLASS", help="A model such as ugm:2,2,3:0-1,1-2, or a UAI file.", show_default=False),
-    ],
-    binomials: Annotated[bool, typer.Option("--binomials", help="List the quadratic binomials.")] = False,
-    concept: Annotated[
-        str | None, typer.Option(metavar="ROW", help="Test a row such as 0110, and give P and Q that induce it.")
-    ] = None,
-    time_limit: TimeLimit = limits.DEFAULT_TIME_LIMIT,
-    json: Json = False,
-) -> None:
+@with_model
+@flag("--binomials", "List the quadratic binomials.")
+@option("--concept", "ROW", "Test a row such as 0110, and give P and Q that induce it.")
+@with_time_limit
+@with_json
+def model(source: str, binomials: bool, concept: str | None, time_limit: float, json: bool) -> None:
     """Describe a graphical model: its cliques, rank, VC dimension, binomials and concepts."""
     from samplecomp.classes.graphical import load_model
     from samplecomp.report.console import print_json

@@ -2,35 +2,32 @@
 
 from collections.abc import Callable
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
-
-import typer
+from typing import TYPE_CHECKING
 
 from samplecomp.cli.app import app
-from samplecomp.cli.class_options import Source, with_class
+from samplecomp.cli.class_options import Source, with_class, with_model
 from samplecomp.cli.goal_options import Reduction, with_reduction
-from samplecomp.cli.options import ResultFile, TimeLimit, grouped
-from samplecomp.cli.view_options import Verify, saved_result
+from samplecomp.cli.options import PATH, flag, grouped, option, with_result, with_time_limit
+from samplecomp.cli.view_options import saved_result, with_verify
 from samplecomp.runtime.files import require_writable
-from samplecomp.runtime.limits import DEFAULT_TIME_LIMIT, within
+from samplecomp.runtime.limits import within
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
-plot = typer.Typer(help="Draw a class, a scheme, a graph or the reductions, as PNG, SVG or PDF.", no_args_is_help=True)
-app.add_typer(plot, name="plot")
-
 Save = Callable[[Callable[[], "Figure"]], None]
 """Draws a figure within the time limit, and writes it."""
-Title = Annotated[str | None, typer.Option(metavar="TEXT", help="Another title; '' leaves it out.")]
-Points = Annotated[list[str] | None, typer.Option(metavar="NAME", help="Restrict to this point. Repeatable.")]
 
 
-def _saving(
-    out: Annotated[Path, typer.Option(metavar="FILE", help="A .png, .svg or .pdf file.", show_default=False)],
-    dpi: Annotated[int, typer.Option(metavar="N", help="Dots an inch in a PNG.")] = 200,
-    time_limit: TimeLimit = DEFAULT_TIME_LIMIT,
-) -> Save:
+_with_title = option("--title", "TEXT", "Another title; '' leaves it out.")
+_SAVING_OPTIONS = [
+    option("--out", "FILE", "A .png, .svg or .pdf file.", type=PATH, required=True),
+    option("--dpi", "N", "Dots an inch in a PNG.", default=200),
+    with_time_limit,
+]
+
+
+def _saving(out: Path, dpi: int, time_limit: float) -> Save:
     def save(draw: Callable[[], "Figure"]) -> None:
         from samplecomp.report.console import plain
         from samplecomp.report.pictures.figures import picture_format, save_figure
@@ -45,13 +42,19 @@ def _saving(
     return save
 
 
-_with_saving = grouped("save", _saving)
+_with_saving = grouped("save", _saving, _SAVING_OPTIONS)
+
+
+@app.group()
+def plot() -> None:
+    """Draw a class, a scheme, a graph or the reductions, as PNG, SVG or PDF."""
 
 
 @plot.command("class")
-@_with_saving
 @with_class
-def class_matrix(source: Source, save: Save, title: Title = None) -> None:
+@_with_saving
+@_with_title
+def class_matrix(source: Source, save: Save, title: str | None) -> None:
     """The class as a matrix, one row per concept."""
     from samplecomp.report.pictures.matrices import plot_class
 
@@ -59,9 +62,11 @@ def class_matrix(source: Source, save: Save, title: Title = None) -> None:
 
 
 @plot.command()
-@_with_saving
 @with_class
-def graph(source: Source, save: Save, point: Points = None, title: Title = None) -> None:
+@_with_saving
+@option("--point", "NAME", "Restrict to this point. Repeatable.", multiple=True)
+@_with_title
+def graph(source: Source, save: Save, point: tuple[str, ...], title: str | None) -> None:
     """The one-inclusion graph, oriented so that the largest outdegree is least."""
     from samplecomp.report.pictures.graphs import plot_one_inclusion
 
@@ -69,14 +74,12 @@ def graph(source: Source, save: Save, point: Points = None, title: Title = None)
 
 
 @plot.command()
+@with_result
 @_with_saving
-def scheme(
-    result: ResultFile,
-    save: Save,
-    beside_class: Annotated[bool, typer.Option("--beside-class", help="Draw the class to its left.")] = False,
-    title: Title = None,
-    verify: Verify = True,
-) -> None:
+@flag("--beside-class", "Draw the class to its left.")
+@_with_title
+@with_verify
+def scheme(result: Path, save: Save, beside_class: bool, title: str | None, verify: bool) -> None:
     """The scheme of a saved result: which message decodes to what."""
     from samplecomp.report.pictures.matrices import plot_scheme
 
@@ -84,12 +87,10 @@ def scheme(
 
 
 @plot.command()
+@with_model
 @_with_saving
-def model(
-    source: Annotated[str, typer.Argument(metavar="CLASS", help="A model such as ugm:2,2,3:0-1,1-2, or a UAI file.")],
-    save: Save,
-    title: Title = None,
-) -> None:
+@_with_title
+def model(source: str, save: Save, title: str | None) -> None:
     """The graph of a graphical model."""
     from samplecomp.report.pictures.graphs import plot_model
 
@@ -97,10 +98,11 @@ def model(
 
 
 @plot.command()
-@_with_saving
 @with_class
+@_with_saving
 @with_reduction
-def reduce(source: Source, save: Save, reduction: Reduction, title: Title = None) -> None:
+@_with_title
+def reduce(source: Source, save: Save, reduction: Reduction, title: str | None) -> None:
     """Run the reductions, and draw their sizes against the class's own optimum."""
     from samplecomp.report.pictures.comparison import plot_comparison
 

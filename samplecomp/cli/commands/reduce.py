@@ -1,32 +1,22 @@
 """`samplecomp reduce`."""
 
 from pathlib import Path
-from typing import Annotated
-
-import typer
 
 from samplecomp.cli.app import app
 from samplecomp.cli.class_options import Source, with_class
 from samplecomp.cli.goal_options import Reduction, with_reduction
-from samplecomp.cli.options import Json, TimeLimit
+from samplecomp.cli.options import PATH, option, with_json, with_time_limit
 from samplecomp.runtime.failures import RunFailed
-from samplecomp.runtime.limits import DEFAULT_TIME_LIMIT, within
-
-Folder = Annotated[
-    Path | None, typer.Option(metavar="FOLDER", help="Save every binary and derived result here. A rerun resumes.")
-]
+from samplecomp.runtime.limits import within
 
 
 @app.command()
 @with_class
 @with_reduction
-def reduce(
-    source: Source,
-    reduction: Reduction,
-    time_limit: TimeLimit = DEFAULT_TIME_LIMIT,
-    out: Folder = None,
-    json: Json = False,
-) -> None:
+@with_time_limit
+@option("--out", "FOLDER", "Save every binary and derived result here. A rerun resumes.", type=PATH)
+@with_json
+def reduce(source: Source, reduction: Reduction, time_limit: float, out: Path | None, json: bool) -> None:
     """Compare each reduction, run on the smallest binary scheme found, with the class's own least size."""
     unsaved = None
     with within(time_limit):

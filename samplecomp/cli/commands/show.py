@@ -1,24 +1,19 @@
 """`samplecomp show`."""
 
 from pathlib import Path
-from typing import Annotated
-
-import typer
 
 from samplecomp.cli.app import app
 from samplecomp.cli.class_options import Source, with_class
-from samplecomp.cli.options import Json, TimeLimit
-from samplecomp.runtime.limits import DEFAULT_TIME_LIMIT, within
+from samplecomp.cli.options import PATH, option, with_json, with_time_limit
+from samplecomp.runtime.limits import within
 
 
 @app.command()
 @with_class
-def show(
-    source: Source,
-    out: Annotated[Path | None, typer.Option(metavar="FILE", help="Write a .txt, .csv or .json file.")] = None,
-    time_limit: TimeLimit = DEFAULT_TIME_LIMIT,
-    json: Json = False,
-) -> None:
+@option("--out", "FILE", "Write a .txt, .csv or .json file.", type=PATH)
+@with_time_limit
+@with_json
+def show(source: Source, out: Path | None, time_limit: float, json: bool) -> None:
     """Print a class as it was read, or write it to a file."""
     from samplecomp.classes.files.writing import class_suffix, save_class
     from samplecomp.core.class_document import class_to_json

@@ -3,47 +3,63 @@
 import sys
 from collections.abc import Callable
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING
 
-import typer
-
-from samplecomp.cli.app import app
+from samplecomp.cli.app import INTERRUPTED, app
 from samplecomp.cli.class_options import Source, with_class
-from samplecomp.cli.options import Explain, Json, Out, ResultFile, Seed, Table, TimeLimit, Workers, with_kind
+from samplecomp.cli.options import (
+    NATURAL,
+    PATH,
+    option,
+    with_explain,
+    with_json,
+    with_kind,
+    with_out,
+    with_result,
+    with_seed,
+    with_table,
+    with_time_limit,
+    with_workers,
+)
 from samplecomp.cli.saving import Destination, shown_even_if_unsaved
 from samplecomp.runtime.files import unused_name
-from samplecomp.runtime.limits import DEFAULT_TIME_LIMIT, within
+from samplecomp.runtime.limits import within
 
 if TYPE_CHECKING:
     from samplecomp.core.kind import Kind
     from samplecomp.core.result import Result
 
-Size = Annotated[int | None, typer.Option(min=0, metavar="K", help="Stop once it is known whether K is enough.")]
-Backend = Annotated[str, typer.Option(metavar="NAME", help="auto, sat, cpsat, mip, or a solver of python-sat.")]
-Start = Annotated[Path | None, typer.Option(metavar="RESULT", help="Start from the scheme in this saved result.")]
-Symmetry = Annotated[
-    list[str] | None,
-    typer.Option(metavar="IMAGES", help="A generator of a group to impose, such as 1,2,0 or ~1,~0,2. Repeatable."),
-]
-
 
 @app.command()
 @with_class
 @with_kind
+@option("--size", "K", "Stop once it is known whether K is enough.", type=NATURAL)
+@option("--backend", "NAME", "auto, sat, cpsat, mip, or a solver of python-sat.", default="auto")
+@option(
+    "--symmetry", "IMAGES", "A generator of a group to impose, such as 1,2,0 or ~1,~0,2. Repeatable.", multiple=True
+)
+@option("--start", "RESULT", "Start from the scheme in this saved result.", type=PATH)
+@with_seed
+@with_workers
+@with_time_limit
+@with_out
+@with_table
+@with_explain
+@with_json
 def solve(
     source: Source,
     kind: "Kind",
-    size: Size = None,
-    backend: Backend = "auto",
-    symmetry: Symmetry = None,
-    start: Start = None,
-    seed: Seed = 0,
-    workers: Workers = 1,
-    time_limit: TimeLimit = DEFAULT_TIME_LIMIT,
-    out: Out = None,
-    table: Table = None,
-    explain: Explain = False,
-    json: Json = False,
+    size: int | None,
+    backend: str,
+    symmetry: tuple[str, ...],
+    start: Path | None,
+    seed: int,
+    workers: int,
+    time_limit: float,
+    out: Path | None,
+    table: bool | None,
+    explain: bool,
+    json: bool,
 ) -> None:
     """Find the least size of a scheme, the scheme, and why no smaller one exists."""
 
@@ -59,7 +75,7 @@ def solve(
             backend=backend,
             seed=seed,
             workers=workers,
-            symmetry=[images.split(",") for images in symmetry or ()],
+            symmetry=[images.split(",") for images in symmetry],
             start=None if start is None else open_result(start),
         )
 
@@ -67,14 +83,13 @@ def solve(
 
 
 @app.command()
-def resume(
-    result: ResultFile,
-    seed: Annotated[int | None, typer.Option(min=0, help="By default, the saved seed plus 1,000.")] = None,
-    workers: Workers = 1,
-    time_limit: TimeLimit = DEFAULT_TIME_LIMIT,
-    out: Annotated[Path | None, typer.Option(metavar="RESULT", help="Save here instead of in place.")] = None,
-    json: Json = False,
-) -> None:
+@with_result
+@option("--seed", "N", "By default, the saved seed plus 1,000.", type=NATURAL)
+@with_workers
+@with_time_limit
+@option("--out", "RESULT", "Save here instead of in place.", type=PATH)
+@with_json
+def resume(result: Path, seed: int | None, workers: int, time_limit: float, out: Path | None, json: bool) -> None:
     """Go on from a saved result whose ends have not met."""
 
     def search() -> "Result":
@@ -130,4 +145,4 @@ def _run(
     if interrupted:
         saved = f", saved as {plain(destination.path)}" if out else ""
         print(f"interrupted: this is the best found so far{saved}", file=sys.stderr)
-        raise typer.Exit(130)
+        raise SystemExit(INTERRUPTED)

@@ -1,26 +1,20 @@
 """`samplecomp verify`."""
 
 from pathlib import Path
-from typing import Annotated
-
-import typer
 
 from samplecomp.cli.app import app
-from samplecomp.cli.options import Explain, Json, ResultFile, Table, TimeLimit
+from samplecomp.cli.options import PATH, flag, option, with_explain, with_json, with_optional_time_limit, with_result
 from samplecomp.runtime.errors import VerificationError
-
-Proof = Annotated[Path | None, typer.Option(metavar="STEM", help="Write STEM.cnf and STEM.drat for drat-trim.")]
 
 
 @app.command()
-def verify(
-    result: ResultFile,
-    export_proof: Proof = None,
-    time_limit: TimeLimit = 0,
-    table: Table = False,
-    explain: Explain = False,
-    json: Json = False,
-) -> None:
+@with_result
+@option("--export-proof", "STEM", "Write STEM.cnf and STEM.drat for drat-trim.", type=PATH)
+@with_optional_time_limit
+@flag("--table/--no-table", "Print the scheme.")
+@with_explain
+@with_json
+def verify(result: Path, export_proof: Path | None, time_limit: float, table: bool, explain: bool, json: bool) -> None:
     """Recheck both ends of a saved result, without the search code."""
     from samplecomp.core.schema import claims, kind_to_json
     from samplecomp.report.console import print_json, print_lines, showing_progress

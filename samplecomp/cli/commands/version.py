@@ -1,11 +1,12 @@
 """`samplecomp version`."""
 
 from samplecomp.cli.app import app
-from samplecomp.cli.options import Json
+from samplecomp.cli.options import with_json
 
 
 @app.command()
-def version(json: Json = False) -> None:
+@with_json
+def version(json: bool) -> None:
     """Print the versions of samplecomp, Python and the solvers in use, and the hardware."""
     from samplecomp.report.console import print_json
     from samplecomp.runtime.environment import environment
