@@ -51,8 +51,8 @@ def test_the_examples_run_and_the_links_lead_somewhere(page, tmp_path, monkeypat
 def test_the_reference_pages_name_every_command_and_every_public_name():
     run(["--help"])
     commands, api = (ROOT / "docs/commands.md").read_text(), (ROOT / "docs/api.md").read_text()
-    for command in app.registered_commands:
-        assert f"`{command.name or command.callback.__name__}" in commands
+    for command in app.commands:
+        assert f"`{command}" in commands
     for name in samplecomp.__all__:
         assert getattr(samplecomp, name) is not None
         assert f"`{name}" in api
