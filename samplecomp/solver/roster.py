@@ -22,7 +22,7 @@ from samplecomp.solver.short_samples import may_be_impossible, short_samples_att
 from samplecomp.solver.stable.cdcl import kept_attack
 from samplecomp.solver.stable.cover import cover_attack
 from samplecomp.solver.stable.restrictions import crowded_restrictions_attack
-from samplecomp.solver.weight_table import weight_table_attack
+from samplecomp.solver.weighing.descent import weight_table_attack
 from samplecomp.solver.workspace import Workspace
 
 Aim = Literal["find", "refute"]

@@ -1,0 +1,1 @@
+"""The weight table: a lower bound from weights on all samples."""
