@@ -34,6 +34,25 @@ class Diagram:
         edges, layers, count = _build.sized(steps)(maximal, radix, longest, _MOST_STEPS)
         return Diagram(edges, layers, int(count)) if 0 < count <= MOST_SAMPLES else None
 
+    @staticmethod
+    def complete(n_points: int, radix: int) -> "Diagram":
+        """Every string of digits, whose number is then the string itself in base `radix + 1`."""
+        edges = np.zeros((n_points + 1, radix + 1, 2), np.int32)
+        edges[:, :, 0] = np.arange(1, n_points + 2)[:, None]
+        edges[:-1, :, 1] = (radix + 1) ** np.arange(n_points - 1, -1, -1)[:, None] * np.arange(radix + 1)
+        return Diagram(edges, np.arange(n_points + 2), (radix + 1) ** n_points)
+
+    def among_all(self) -> Array:
+        """For each sample of the `complete` diagram, whether it is one of these."""
+        children, layers = self.edges[:, :, 0], self.layers.tolist()
+        # The last row of `below` is for no node, and a node's row is its children's rows side by side.
+        below = np.array([[True], [False]])
+        for x in reversed(range(self.n_points)):
+            rows = np.full((layers[x + 1] - layers[x] + 1, children.shape[1]), -1)
+            np.maximum(children[layers[x] : layers[x + 1]] - layers[x + 1], -1, out=rows[:-1])
+            below = below.take(rows if x else rows[:1], axis=0).reshape(len(rows) if x else 1, -1)
+        return np.asarray(below[0])
+
     def samples(self, numbers: Array | None = None) -> Array:
         """The samples with these numbers, or all of them if they are few enough to encode."""
         if numbers is None:

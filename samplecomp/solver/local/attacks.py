@@ -56,8 +56,7 @@ def local_attack(target: Target) -> Steps:
         yield from _run_on_pool(target, search)
     else:
         assert isinstance(search, ListedSearch) and diagram is not None
-        require_memory(diagram.n_samples * 24, "the local search")
-        search.enter(listed_space(target.problem, diagram), diagram.n_samples)
+        search.enter_all(diagram)
         yield from run(search, 2_000 + 12 * diagram.n_samples)
     yield Found(to_scheme(target.problem, target.messages, search.predictors()), "local search")
 

@@ -2,13 +2,14 @@
 
 from typing import Any, NamedTuple
 
+import numpy as np
+
 from samplecomp.runtime.bits import LANES, Array, add_where
 from samplecomp.runtime.jit import hot
-from samplecomp.solver.local.space import FIRST, LAST, OPTIONAL, Space, gather
+from samplecomp.solver.local.space import FIRST, LAST, MASK_SHIFT, NUMBER, OPTIONAL, Space, gather
 from samplecomp.solver.local.walk import COUNT, N_QUEUED, OWNER_SHIFT, QUEUED_SHIFT, WEIGHT, WEIGHT_SHIFT, WORK, Walk
 
 NOT_KEPT = -2
-SPARE_ROWS = 4
 
 
 class Rules(NamedTuple):
@@ -47,6 +48,7 @@ class State(NamedTuple):
     critical: Array
     frames: Array
     boxes: Array
+    others: Array
 
 
 @hot
@@ -74,39 +76,59 @@ def fill_box(rules: Rules, leader: int, predictor: Array, box: Array) -> None:
 @hot
 def recount(space: Space, rules: Rules, state: State, walk: Walk, leader: int, box: Array, change: int) -> None:
     """Make the leader cover (+1) or stop covering (-1) the samples in the box."""
-    ids, masks, cells, critical, queue = space.ids, space.masks, walk.cells, state.critical, walk.queue
-    count = gather(space, box)
-    walk.counters[WORK] += count + 20
+    paths = space.paths[: gather(space, box)]
+    walk.counters[WORK] += len(paths) + 20
     # Samples that the leader's own symmetries exchange are one orbit, which must be counted once.
     for fixer in range(rules.fixers_from[leader], rules.fixers_from[leader + 1]):
         kept = 0
-        for i in range(count):
-            ids[kept], masks[kept] = ids[i], masks[i]
-            kept += masks[i] <= mask_image(rules, rules.fixers[fixer], masks[i])
-        count = kept
-    queued, spare, symmetric = walk.counters[N_QUEUED], len(critical) - SPARE_ROWS, len(state.frames) > 0
-    # Cover counts are close to random, so this loop selects instead of branching.
-    for i in range(count):
-        sample, mask = ids[i], masks[i]
+        for path in paths:
+            paths[kept] = path
+            kept += path >> MASK_SHIFT <= mask_image(rules, rules.fixers[fixer], path >> MASK_SHIFT)
+        paths = paths[:kept]
+    n_scarce = _count_in(state, walk, paths, leader, change)
+    _update_critical(state, walk, paths[:n_scarce], leader, change)
+
+
+@hot
+def _count_in(state: State, walk: Walk, paths: Array, leader: int, change: int) -> int:
+    """Change the counts. Samples that at most one other message covers move to the front, and their number is returned.
+
+    `state.others` gets their cells without this message. The counts are close to random, so nothing branches on them.
+    """
+    cells, frames, n_scarce = walk.cells, state.frames, np.uint64(0)
+    for path in paths:
+        sample = np.uint32(path & NUMBER)
         before = cells[sample]
-        after = (before + change) ^ (leader << OWNER_SHIFT)
+        cells[sample] = after = (before + change) ^ (leader << OWNER_SHIFT)
         others = before if change > 0 else after
-        alone, shared = (others & COUNT) == 0, (others & COUNT) == 1
-        if symmetric:
-            frame = state.frames[sample]
-            state.frames[sample] = frame ^ mask
-            mask = mask if alone else frame ^ (mask if change < 0 else 0)
-        row = others >> OWNER_SHIFT if shared else spare + i % SPARE_ROWS
-        row = leader if alone else row
-        amount = ((before >> WEIGHT_SHIFT & WEIGHT) + 1) * (change if alone else -change)
+        if len(frames):
+            mask, frame = path >> MASK_SHIFT, frames[sample]
+            frames[sample] = frame ^ mask
+            mask = mask if others & COUNT == 0 else frame ^ (mask if change < 0 else 0)
+            path = mask << MASK_SHIFT | path & NUMBER
+        paths[n_scarce], state.others[n_scarce] = path, others
+        n_scarce += np.uint64(others & COUNT <= 1)
+    return int(np.int64(n_scarce))
+
+
+@hot
+def _update_critical(state: State, walk: Walk, paths: Array, leader: int, change: int) -> None:
+    """A sample that no other message covers depends on this one, and a sample that one covers on that one."""
+    critical, n_queued = state.critical, np.uint64(walk.counters[N_QUEUED])
+    for i in range(len(paths)):
+        others, mask = state.others[i], paths[i] >> MASK_SHIFT
+        alone = others & COUNT == 0
+        row = leader if alone else others >> OWNER_SHIFT
+        amount = ((others >> WEIGHT_SHIFT & WEIGHT) + 1) * (change if alone else -change)
         add_where(critical, row, 0, mask, amount)
-        for start in range(LANES, critical.shape[1], LANES):
-            add_where(critical, row, start, mask >> start, amount)
-        joins = int((after & (COUNT | 1 << QUEUED_SHIFT)) == 0)
-        queue[queued] = sample
-        queued += joins
-        cells[sample] = after | joins << QUEUED_SHIFT
-    walk.counters[N_QUEUED] = queued
+        if critical.shape[1] > LANES:
+            add_where(critical, row, LANES, mask >> LANES, amount)
+        if change < 0:
+            joins, sample = int(others & (COUNT | 1 << QUEUED_SHIFT) == 0), np.uint32(paths[i] & NUMBER)
+            walk.cells[sample] |= joins << QUEUED_SHIFT
+            walk.queue[n_queued] = sample
+            n_queued += np.uint64(joins)
+    walk.counters[N_QUEUED] = n_queued
 
 
 @hot

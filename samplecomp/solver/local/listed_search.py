@@ -2,15 +2,17 @@
 
 import numpy as np
 
+from samplecomp.encodings.diagram import Diagram
 from samplecomp.encodings.messages import Messages
 from samplecomp.encodings.problem import Problem
 from samplecomp.runtime.bits import LANES, Array
 from samplecomp.runtime.jit import Kernel
+from samplecomp.runtime.limits import require_memory
 from samplecomp.solver.group import Group
-from samplecomp.solver.local.cover import NOT_KEPT, SPARE_ROWS, Rules, State
+from samplecomp.solver.local.cover import NOT_KEPT, Rules, State
 from samplecomp.solver.local.repairs import ANY, Listing, Scratch
 from samplecomp.solver.local.search import LocalSearch, improve
-from samplecomp.solver.local.space import Space, read_sample
+from samplecomp.solver.local.space import Space, is_dense, listed_space, read_sample
 from samplecomp.solver.local.walk import MOST_TARGETS, new_walk
 
 _improve = Kernel(improve)
@@ -22,6 +24,15 @@ class ListedSearch(LocalSearch):
     def __init__(self, problem: Problem, messages: Messages, seed: int, group: Group | None = None) -> None:
         super().__init__(problem, messages, seed)
         self._group, self._width = group, -(-problem.n_points // LANES) * LANES
+
+    def enter_all(self, diagram: Diagram) -> None:
+        """Take up every sample."""
+        problem = self.problem
+        numbering = Diagram.complete(problem.n_points, problem.radix) if is_dense(problem, diagram) else diagram
+        require_memory(numbering.n_samples * 24, "the local search")
+        self.enter(listed_space(problem, numbering), numbering.n_samples)
+        if numbering is not diagram:  # What is no sample counts as covered twice, so that it never matters.
+            np.multiply(~diagram.among_all(), np.int8(2), out=self._walk.cells)
 
     def enter(self, space: Space, n_samples: int) -> None:
         n_points = self.problem.n_points
@@ -37,9 +48,10 @@ class ListedSearch(LocalSearch):
         )
         state = State(
             predictors=self._padded(self._first_predictors()),
-            critical=np.zeros((n_leaders + SPARE_ROWS, self._width), np.int32),
+            critical=np.zeros((n_leaders, self._width), np.int32),
             frames=np.zeros(n_samples if self._group else 0, np.int32),
             boxes=np.empty((3, n_points, 3), np.int64),
+            others=np.empty(len(space.paths) // 2, np.int64),
         )
         self._listing, self._walk = (
             Listing(space, self._rules, state, scratch),

@@ -13,12 +13,14 @@ from samplecomp.runtime.bits import Array
 from samplecomp.runtime.jit import Kernel, hot
 
 OPTIONAL, FIRST, LAST = 0, 1, 2
-_LOW = 0xFFFFFFFF
+MASK_SHIFT = 32
+NUMBER = (1 << MASK_SHIFT) - 1
 _NONE = np.empty(0, np.int32)
+_MOST_STRINGS_PER_SAMPLE, _MOST_STRINGS = 8, 5_000_000
 
 
 class Space(NamedTuple):
-    """`gather` leaves sample ids in `ids`, and in `masks` the points at which each needs the predictor's help.
+    """`gather` leaves a path for each sample in `paths`: its id, and above that the mask of the points that it needs.
 
     An id is a sample's number, or `orbit[number]` under symmetry, where `delegates` leads back.
     """
@@ -29,44 +31,72 @@ class Space(NamedTuple):
     delegates: Array
     nodes: Array
     paths: Array
-    ids: Array
-    masks: Array
-
-
-def _reach(problem: Problem) -> Array:
-    return np.array([sum(1 << z for z in points) for points in problem.neighbours], np.uint64).view(np.int64)
+    complete: bool
 
 
 def listed_space(problem: Problem, diagram: Diagram, orbit: Array = _NONE, delegates: Array = _NONE) -> Space:
     room = 1 + (diagram.n_samples if problem.kind.tolerance else min(diagram.n_samples, 2**problem.n_points))
-    scratch = np.empty((2, room), np.int32), np.empty((2, room), np.int64), np.empty(room, np.int32)
-    return Space(_reach(problem), diagram.edges, orbit, delegates, *scratch, np.empty(room, np.int64))
+    reach = np.array([sum(1 << z for z in points) for points in problem.neighbours], np.int64) << MASK_SHIFT
+    scratch = np.empty(2 * room, np.int32), np.empty(2 * room, np.int64)
+    complete = diagram.n_samples == (problem.radix + 1) ** problem.n_points
+    return Space(reach, diagram.edges, orbit, delegates, *scratch, complete)
+
+
+def is_dense(problem: Problem, diagram: Diagram) -> bool:
+    """Whether to search the complete diagram, where arithmetic replaces the walk, and pass over what is no sample."""
+    n_strings = (problem.radix + 1) ** problem.n_points
+    return diagram.n_samples < n_strings <= min(_MOST_STRINGS, _MOST_STRINGS_PER_SAMPLE * diagram.n_samples)
 
 
 @hot
 def gather(space: Space, box: Array) -> int:
-    """Walk the diagram a layer at a time. A path holds the sample's number so far, and above it the mask."""
+    """List the paths of the samples in the box, and return their number."""
     for x in range(len(box)):
         if not box[x, OPTIONAL] and box[x, FIRST] > box[x, LAST]:
             return 0
-    edges, nodes, paths = space.edges, space.nodes, space.paths
-    nodes[0, 0], paths[0, 0] = 0, 0
-    count, side = 1, 0
-    for x in range(len(box)):
-        alive = np.uint64(0)
-        for choice in range(box[x, FIRST] - box[x, OPTIONAL], box[x, LAST] + 1):
-            option, mask = (0, 0) if choice < box[x, FIRST] else (choice + 1, space.reach[x] << 32)
-            for i in range(count):
-                node = np.uint32(nodes[side, i])
-                child = edges[node, option, 0]
-                nodes[1 - side, alive] = child
-                paths[1 - side, alive] = (paths[side, i] + edges[node, option, 1]) | mask
-                alive += np.uint64(child >= 0)
-        count, side = int(np.int64(alive)), 1 - side
-    for i in range(count):
-        space.ids[i], space.masks[i] = paths[side, i] & _LOW, paths[side, i] >> 32
+    count = _multiply_out(space, box) if space.complete else _walk(space, box)
     for i in range(count if len(space.orbit) else 0):
-        space.ids[i] = space.orbit[space.ids[i]]
+        space.paths[i] = space.paths[i] & ~NUMBER | space.orbit[space.paths[i] & NUMBER]
+    return count
+
+
+@hot
+def _multiply_out(space: Space, box: Array) -> int:
+    """In the complete diagram a digit always adds the same, so each further choice is a shifted copy of the paths."""
+    edges, paths, count = space.edges, space.paths, 1
+    paths[0] = 0
+    for x in range(len(box)):
+        if not box[x, OPTIONAL]:
+            paths[0] = (paths[0] + edges[x, box[x, FIRST] + 1, 1]) | space.reach[x]
+    for x in range(len(box) - 1, -1, -1):
+        earlier, reach = paths[:count], space.reach[x]
+        taken = 0 if box[x, OPTIONAL] else box[x, FIRST] + 1
+        for option in range(max(box[x, FIRST], taken) + 1, box[x, LAST] + 2):
+            copy, shift = paths[count:], edges[x, option, 1] - edges[x, taken, 1]
+            for i in range(len(earlier)):
+                copy[i] = (earlier[i] + shift) | reach
+            count += len(earlier)
+    return count
+
+
+@hot
+def _walk(space: Space, box: Array) -> int:
+    """Walk the diagram a layer at a time, between the two halves of `paths` and `nodes`, ending in the first."""
+    edges, nodes, paths = space.edges, space.nodes, space.paths
+    half = len(paths) // 2
+    count, here, there = 1, len(box) % 2 * half, (len(box) + 1) % 2 * half
+    nodes[here], paths[here] = 0, 0
+    for x in range(len(box)):
+        alive = np.uint64(there)
+        for choice in range(box[x, FIRST] - box[x, OPTIONAL], box[x, LAST] + 1):
+            option, mask = (0, 0) if choice < box[x, FIRST] else (choice + 1, space.reach[x])
+            for i in range(np.uint64(here), np.uint64(here + count)):
+                node = np.uint32(nodes[i])
+                child = edges[node, option, 0]
+                nodes[alive] = child
+                paths[alive] = (paths[i] + edges[node, option, 1]) | mask
+                alive += np.uint64(child >= 0)
+        count, here, there = int(np.int64(alive)) - there, there, here
     return count
 
 

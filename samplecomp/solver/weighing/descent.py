@@ -14,6 +14,7 @@ import zlib
 import numpy as np
 
 from samplecomp.core.evidence import WeightTable
+from samplecomp.encodings.diagram import Diagram
 from samplecomp.encodings.problem import Problem
 from samplecomp.runtime.bits import Array
 from samplecomp.runtime.limits import checkpoint, require_memory
@@ -47,8 +48,7 @@ def weight_table_attack(target: Target) -> Steps:
     tables = new_tables(n_points, n_labels, slots)
     # A load adds up to 2^n weights in 32 bits, and the evidence stores each weight in 16.
     heaviest = min(2**16, 2**31 >> n_points) - 1
-    # A labelled sample that can be kept whole is always served, so its weight would only hide the others' excess.
-    weights = _is_sample(problem, shortest=len(slots) if labelled else 0).astype(np.float32)
+    weights = _samples_to_weigh(problem, len(slots) - 1).astype(np.float32)
     speed, whole = np.zeros_like(weights), tables.loads[:n_cells]
     whole[:] = weights * heaviest
     total = servable = int(whole.sum())
@@ -70,16 +70,9 @@ def weight_table_attack(target: Target) -> Steps:
         yield Cost(20 + (n_cells + n_loads) / _CELLS_PER_MICROSECOND)
 
 
-def _is_sample(problem: Problem, shortest: int) -> Array:
-    """For each cell of the table, whether it is a sample of at least `shortest` examples."""
-    options = len(problem.concepts.labels) + 1
-    table = np.zeros((options,) * problem.n_points, bool)
-    table[tuple(problem.labels_of(problem.maximal).T + 1)] = True
-    lengths = np.zeros(1, np.int8)
-    for _ in range(problem.n_points):
-        # Drop the first point's example, and move its axis to the end, so that every pass is over long rows.
-        table = table.reshape(options, -1)
-        table[0] = table.any(axis=0)
-        table = np.stack(list(table), axis=1)
-        lengths = np.concatenate([lengths, *[lengths + 1] * (options - 1)])
-    return np.asarray(table.ravel() & (lengths >= shortest))
+def _samples_to_weigh(problem: Problem, most_kept: int) -> Array:
+    """A labelled sample that can be kept whole is always served, so its weight would only hide the others' excess."""
+    rows, n_labels = problem.labels_of(problem.maximal).astype(np.int32), len(problem.concepts.labels)
+    every, short = Diagram.of(rows, n_labels, problem.longest), Diagram.of(rows, n_labels, most_kept)
+    assert every is not None and short is not None
+    return every.among_all() & ~short.among_all() if problem.kind.labelled else every.among_all()
