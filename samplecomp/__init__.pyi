@@ -30,6 +30,7 @@ from .core.table import TableScheme as TableScheme
 from .experiments.bench import bench as bench
 from .experiments.reduce import reduce as reduce
 from .experiments.search import search as search
+from .lean.export import export_lean as export_lean
 from .reductions.checks.run import check as check
 from .reductions.construct import construct as construct
 from .reductions.construct import constructions as constructions

@@ -111,8 +111,8 @@ theorem unsatisfiable {atoms clauses steps} {expected : List (Clause Atom)} (tru
         · have ⟨a, mem, yes⟩ := first (by simpa using failing)
           exact ⟨(0, a), by simpa using mem, by simpa using yes⟩
       rw [← matched.1] at mem
-      obtain ⟨literal, mem, ⟨⟩⟩ := List.mem_map.1 mem
-      exact ⟨literal, here ▸ mem, value⟩
+      obtain ⟨literal, listed, ⟨⟩⟩ := List.mem_map.1 mem
+      exact ⟨literal, here ▸ listed, value⟩
     · exact ih rest (start + 1) matched.2 i (by omega) (by simp at high; omega)
 
 theorem refutation_sound (listed : Lists L C) (r) (h : checkRefutation n m L kind size r = true) :
@@ -131,9 +131,9 @@ theorem refutation_sound (listed : Lists L C) (r) (h : checkRefutation n m L kin
   obtain ⟨premise, -, mem⟩ := List.mem_flatMap.1 mem
   cases premise with
   | rule rule =>
-    obtain ⟨c, mem, rfl⟩ := List.mem_map.1 mem
+    obtain ⟨c, ofRule, rfl⟩ := List.mem_map.1 mem
     intro given
-    have ⟨a, option, holds⟩ := rule.sound listed tidy c mem (List.forall_mem_map.1 given)
+    have ⟨a, option, holds⟩ := rule.sound listed tidy c ofRule fun _ mem => given _ (List.mem_map_of_mem mem)
     exact ⟨_, List.mem_map_of_mem option, holds⟩
   | compare symmetry place =>
     simp only [Premise.clauses] at mem
@@ -145,7 +145,7 @@ theorem refutation_sound (listed : Lists L C) (r) (h : checkRefutation n m L kin
     · simp [hown, hp, hother] at mem
     have moved : own.Holds (image symmetry p hp) ↔ other.Holds σ := Fact.image_holds σ listed _ _ hother
     have noLess (agree : truth (.agree symmetry place)) (h : truth (.fact own)) : truth (.fact other) :=
-      moved.1 (least _ (tidy.moved ..) place own hown (agree p hp) h)
+      moved.1 (least _ (tidy.moved listed _ _) place own hown (agree p hp) h)
     have next (agree : truth (.agree symmetry place)) (same : truth (.fact own) ↔ truth (.fact other)) :
         truth (.agree symmetry (place + 1)) := by
       intro q hq a mem

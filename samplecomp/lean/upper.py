@@ -1,0 +1,93 @@
+"""The certificate for an upper end: a scheme as ranges of samples that share a message."""
+
+import math
+from collections.abc import Sequence
+
+import numpy as np
+
+from samplecomp.checking.definitions import offered
+from samplecomp.checking.kernels.ranges import completions, extensions
+from samplecomp.core.example_index import sorted_index
+from samplecomp.core.table import TableScheme, Triggers
+from samplecomp.lean.certificate import Certificate, text_of
+from samplecomp.lean.masks import Layout, mask_of
+from samplecomp.lean.splitting import Range, triggers_for
+from samplecomp.runtime.bitsets import members, unpack_words
+from samplecomp.schemes.triggered import plainest
+
+_MOST_MARKS = 8_000
+"""Lean holds this many bits for each range."""
+_MOST_MARKS_IN_ALL = 100_000_000
+"""A small table may have more for each, so that it needs no splitting."""
+_MOST_SPLIT_POINTS = 12
+
+
+def upper_certificate(table: TableScheme, layout: Layout) -> Certificate:
+    table = plainest(table)
+    ranges = _row_ranges(table, layout)
+    if table.triggers is not None:
+        return _from_triggers(table, table.triggers, ranges, layout)
+    if table.kind.stable and table.served is not None:
+        served = zip(table.served.rows.tolist(), layout.masks(table.served.samples), strict=True)
+        ranges = [ranges[row]._replace(allows=sample) for row, sample in served]
+    # A row that is wrong on what it keeps serves no sample.
+    ranges = sorted((each for each in ranges if not each.kept & ~each.allows), key=lambda each: layout.shown(each.kept))
+    most_marks = max(_MOST_MARKS, _MOST_MARKS_IN_ALL // len(ranges))
+    split = max(0, layout.n - int(math.log(most_marks, layout.m + 1)))
+    if split > _MOST_SPLIT_POINTS:
+        return _with_triggers([], triggers_for(ranges, layout.masks(table.concepts.table)), ranges)
+    work = len(ranges) * (layout.n * layout.m + 2**split + table.kind.stable * len(ranges) / 8)
+    return Certificate("Table", f"table_sound listed {split}", "List Range", _ranges_text(ranges), work)
+
+
+def _row_ranges(table: TableScheme, layout: Layout) -> list[Range]:
+    """For each row, all the samples that it could serve. An unlabelled row keeps the labels that it predicts."""
+    rows = np.arange(len(table))[:, None]
+    labels = table.predicts[rows, table.kept_points] if table.kept_labels is None else table.kept_labels
+    kept = np.full((len(table), layout.n + 1), -1, np.int32)  # One spare column takes the padding.
+    kept[rows, table.kept_points] = labels
+    predictors = layout.masks(table.predicts)
+    is_whole = ((labels >= 0) | (table.kept_points < 0)).all(axis=1).tolist()
+    # An unlabelled row that predicts `*` at a kept point is as useless as one that is wrong there.
+    return [
+        Range(mask, predictor, predictor) if whole else Range(1, 0, predictor)
+        for mask, predictor, whole in zip(layout.masks(kept[:, :-1]), predictors, is_whole, strict=True)
+    ]
+
+
+def _from_triggers(table: TableScheme, triggers: Triggers, by_row: list[Range], layout: Layout) -> Certificate:
+    """A range allows just the examples that may occur with its triggers, so that a stable scheme's stay apart."""
+    index = sorted_index(offered(table.concepts), layout.m)
+    sets = np.where(triggers.points >= 0, index.number[triggers.points, triggers.labels], -1)
+    may_occur = extensions(index, sets) & ~completions(sets, len(index))
+    bit_of = index.points * layout.m + index.labels
+    peeled: list[tuple[int, int]] = []
+    later: list[tuple[int, int]] = []
+    numbers: dict[int, int] = {}
+    ranges: list[Range] = []
+    peeling = table.kind.stable
+    for examples, row, words in zip(sets, triggers.rows.tolist(), may_occur, strict=True):
+        trigger = mask_of(bit_of[examples[examples >= 0]].tolist())
+        allows = mask_of(bit_of[unpack_words(words, len(index))].tolist())
+        if trigger & ~allows:  # It is no sample, or holds an earlier trigger.
+            continue
+        peeling &= trigger == by_row[row].kept
+        if peeling:
+            peeled.append((trigger, by_row[row].predicts))
+            continue
+        number = numbers.setdefault(row, len(ranges))
+        if number == len(ranges):
+            ranges.append(by_row[row]._replace(allows=0))
+        ranges[number] = ranges[number]._replace(allows=ranges[number].allows | allows)
+        later.append((trigger, number))
+    return _with_triggers(peeled, later, ranges)
+
+
+def _with_triggers(peeled: list[tuple[int, int]], later: list[tuple[int, int]], ranges: list[Range]) -> Certificate:
+    first, second = (text_of([tag, *members(trigger)] for trigger, tag in some) for some in (peeled, later))
+    data = f"{{\n  peeled := readTagged {first}\n  later := readTagged {second}\n  ranges := {_ranges_text(ranges)} }}"
+    return Certificate("Triggers", "triggers_sound listed", "Triggers", data, math.inf)
+
+
+def _ranges_text(ranges: Sequence[Range]) -> str:
+    return f"readTriples Range.mk {text_of(ranges)}"
