@@ -12,7 +12,7 @@ inductive Fact where
   | keeps (sample examples : Nat)
   | right (message examples : Nat)
   | picks (message concept : Nat)
-  deriving DecidableEq, Lean.ToExpr
+  deriving Lean.ToExpr
 
 def Fact.Holds (σ : Scheme C kind size) : Fact → Prop
   | sends sample message => IsSample C sample ∧ σ.sends sample = message
@@ -24,7 +24,6 @@ def Fact.Holds (σ : Scheme C kind size) : Fact → Prop
 structure Clause (α : Type) where
   premises : List α
   options : List α
-  deriving DecidableEq
 
 def Clause.Holds (truth : α → Prop) (c : Clause α) : Prop := (∀ a ∈ c.premises, truth a) → ∃ a ∈ c.options, truth a
 
@@ -66,6 +65,10 @@ theorem Scheme.sends_mem (σ : Scheme C kind size) {s} (h : IsSample C s) : σ.s
   have ⟨part, length⟩ := examples_sublist (shown_within (kind := kind) (σ.kept_within h))
   List.mem_map_of_mem (mem_choose part (by simpa [length] using σ.kept_few h))
 
+def among (l : List Nat) (a : Nat) : Bool := l.any (Nat.beq a)
+
+theorem among_iff {l a} : among l a = true ↔ a ∈ l := by simp [among]
+
 /-- No predictor is right on both. -/
 def clash (n m a b : Nat) : Bool := !isLabelling n m (a ||| b)
 
@@ -88,73 +91,122 @@ theorem Scheme.sends_nodup (σ : Scheme C kind size) {l} (samples : ∀ s ∈ l,
     have ⟨t, mem, same⟩ := List.mem_map.1 mem
     exact not_clash (σ.right first) (same ▸ σ.right (rest t mem)) (h.1 t mem)
 
+/-! ## The rules
+
+Each has a definition of its own, because the kernel copies the whole body of a function at each call. A rule that does
+not apply gives no clauses. -/
+namespace Clauses
+
+variable (n m : Nat) [NeZero m] (L : Listing) (kind : Kind) (size : Nat)
+
+def given (condition : Bool) (clauses : List (Clause Fact)) : List (Clause Fact) := bif condition then clauses else []
+
+def sample (mask : Nat) : Bool := isSample n m (L.offers n m) mask
+
+/-- With the example number `added`, the sample keeps that. -/
+def keepsAdded (s added : Nat) : Fact := .keeps (withBit s added) (withBit 0 added)
+
+/-- A sample sends a message that it can form. -/
+def someMessage (s : Nat) := given (sample n m L s) [⟨[], (messages n m kind size s).map (.sends s)⟩]
+
+/-- It sends only one. -/
+def oneMessage (s a b : Nat) := given (!Nat.beq a b) [⟨[.sends s a, .sends s b], []⟩]
+
+/-- The predictor of that message is right on the sample. -/
+def serves (s M u : Nat) := given (sub u s) [⟨[.sends s M], [.right M u]⟩]
+
+/-- A predictor has one label at each point. -/
+def oneLabel (M u v : Nat) := given (clash n m u v) [⟨[.right M u, .right M v], []⟩]
+
+/-- It is right on the kept examples, if it sees their labels. -/
+def onKept (M u : Nat) := given (kind.labelled && sample n m L M && sub u M) [⟨[], [.right M u]⟩]
+
+/-- Unless the scheme is proper, it has a label at each point that a concept has there. -/
+def someLabel (M x : Nat) :=
+  if h : x < n then
+    let offered := ((List.finRange m).map fun y => withBit 0 (index ⟨x, h⟩ y)).filter (isSample n m (L.offers n m))
+    given (!kind.proper && !offered.isEmpty) [⟨[], offered.map (.right M)⟩]
+  else []
+
+/-- In a proper scheme, it is a concept. -/
+def someConcept (M : Nat) :=
+  match L with
+  | .rows masks =>
+    given (kind.proper && (!kind.labelled || isSample n m masks M))
+      [⟨[], (masks.filter fun concept => !kind.labelled || sub M concept).map (.picks M)⟩]
+  | .cube => []
+
+/-- It is then right on nothing outside that concept. -/
+def onlyConcept (M concept u : Nat) := given (!sub u concept) [⟨[.picks M concept, .right M u], []⟩]
+
+/-- Clashing samples that can form no more messages than there are samples use `all` of them. -/
+def tight (samples all : List Nat) :=
+  let formed := samples.map fun s => (s, messages n m kind size s)
+  given (samples.all (sample n m L) && allClash n m samples && all.length ≤ samples.length &&
+      formed.all fun (_, own) => own.all (among all))
+    (all.map fun M => ⟨[], (formed.filter fun (_, own) => among own M).map fun (s, _) => .sends s M⟩)
+
+/-- A sample does not keep more than `size` examples. -/
+def few (s : Nat) (kept : List Nat) :=
+  given (sample n m L s && size < (points (ofBits n m (unionOf id kept))).length) [⟨kept.map (.keeps s), []⟩]
+
+/-- A sample that keeps all of itself sends just that. -/
+def whole (s : Nat) (kept : List Nat) :=
+  given (sample n m L s && sub s (unionOf id kept)) [⟨kept.map (.keeps s), [.sends s (messageOf n m kind s)]⟩]
+
+/-- In a stable scheme, an added example that is not kept does not change whether others are. -/
+def sameKept (s added u : Nat) :=
+  given (kind.stable && sample n m L (withBit s added))
+    [⟨[.keeps (withBit s added) u], [keepsAdded s added, .keeps s u]⟩,
+     ⟨[.keeps s u], [keepsAdded s added, .keeps (withBit s added) u]⟩]
+
+/-- It does not change the message either, so the predictor is right on it. -/
+def sameMessage (s added M : Nat) :=
+  given (kind.stable && sample n m L (withBit s added))
+    [⟨[.sends s M], [keepsAdded s added, .right M (withBit 0 added)]⟩]
+
+/-- Of two added examples that clash, one is therefore kept. -/
+def rivals (s d e : Nat) :=
+  given (kind.stable && sample n m L (withBit s d) && sample n m L (withBit s e) &&
+      clash n m (withBit 0 d) (withBit 0 e))
+    [⟨[], [keepsAdded s d, keepsAdded s e]⟩]
+
+end Clauses
+
 inductive Rule where
-  /-- A sample sends a message that it can form. -/
   | someMessage (sample : Nat)
-  /-- It sends only one. -/
   | oneMessage (sample first second : Nat)
-  /-- The predictor of that message is right on the sample. -/
   | serves (sample message examples : Nat)
-  /-- A predictor has one label at each point. -/
   | oneLabel (message first second : Nat)
-  /-- It is right on the kept examples, if it sees their labels. -/
   | onKept (message examples : Nat)
-  /-- Unless the scheme is proper, it has a label at each point that a concept has there. -/
   | someLabel (message point : Nat)
-  /-- In a proper scheme, it is a concept. -/
   | someConcept (message : Nat)
-  /-- It is then right on nothing outside that concept. -/
   | onlyConcept (message concept examples : Nat)
-  /-- Clashing samples with no more messages than samples use up every message. -/
   | tight (samples messages : List Nat)
-  /-- A sample does not keep more than `size` examples. -/
   | few (sample : Nat) (kept : List Nat)
-  /-- A sample that keeps all of itself sends just that. -/
   | whole (sample : Nat) (kept : List Nat)
-  /-- In a stable scheme, an `added` example that is not kept does not change whether others are. -/
   | sameKept (sample added examples : Nat)
-  /-- It does not change the message either, so the predictor is right on it. -/
   | sameMessage (sample added message : Nat)
-  /-- Of two added examples that clash, one is therefore kept. -/
   | rivals (sample first second : Nat)
   deriving Lean.ToExpr
 
-/-- The `added` examples are given by their bit's number. A rule that does not apply gives no clauses. -/
-def Rule.clauses (n m : Nat) [NeZero m] (L : Listing) (kind : Kind) (size : Nat) (rule : Rule) : List (Clause Fact) :=
-  let sample := isSample n m (L.offers n m)
-  let given (condition : Bool) (clauses : List (Clause Fact)) := bif condition then clauses else []
-  let kept (s added : Nat) : Fact := .keeps (withBit s added) (withBit 0 added)
-  match rule with
-  | someMessage s => given (sample s) [⟨[], (messages n m kind size s).map (.sends s)⟩]
-  | oneMessage s a b => given (a != b) [⟨[.sends s a, .sends s b], []⟩]
-  | serves s M u => given (sub u s) [⟨[.sends s M], [.right M u]⟩]
-  | oneLabel M u v => given (clash n m u v) [⟨[.right M u, .right M v], []⟩]
-  | tight samples all =>
-    let formed := samples.map fun s => (s, messages n m kind size s)
-    given (samples.all sample && allClash n m samples && all.length ≤ samples.length &&
-        formed.all fun (_, own) => own.all all.contains)
-      (all.map fun M => ⟨[], (formed.filter fun (_, own) => own.contains M).map fun (s, _) => .sends s M⟩)
-  | onKept M u => given (kind.labelled && sample M && sub u M) [⟨[], [.right M u]⟩]
-  | someLabel M x =>
-    if h : x < n then
-      let offered := ((List.finRange m).map fun y => withBit 0 (index ⟨x, h⟩ y)).filter sample
-      given (!kind.proper && !offered.isEmpty) [⟨[], offered.map (.right M)⟩]
-    else []
-  | someConcept M =>
-    match L with
-    | .rows masks =>
-      given (kind.proper && (!kind.labelled || sample M))
-        [⟨[], (masks.filter fun concept => !kind.labelled || sub M concept).map (.picks M)⟩]
-    | .cube => []
-  | onlyConcept M c u => given (!sub u c) [⟨[.picks M c, .right M u], []⟩]
-  | few s us => given (sample s && size < (points (ofBits n m (unionOf id us))).length) [⟨us.map (.keeps s), []⟩]
-  | whole s us => given (sample s && sub s (unionOf id us)) [⟨us.map (.keeps s), [.sends s (messageOf n m kind s)]⟩]
-  | sameKept s e u => given (kind.stable && sample (withBit s e))
-    [⟨[.keeps (withBit s e) u], [kept s e, .keeps s u]⟩, ⟨[.keeps s u], [kept s e, .keeps (withBit s e) u]⟩]
-  | sameMessage s e M => given (kind.stable && sample (withBit s e)) [⟨[.sends s M], [kept s e, .right M (withBit 0 e)]⟩]
-  | rivals s d e =>
-    given (kind.stable && sample (withBit s d) && sample (withBit s e) && clash n m (withBit 0 d) (withBit 0 e))
-      [⟨[], [kept s d, kept s e]⟩]
+def Rule.clauses (n m : Nat) [NeZero m] (L : Listing) (kind : Kind) (size : Nat) : Rule → List (Clause Fact)
+  | someMessage s => Clauses.someMessage n m L kind size s
+  | oneMessage s a b => Clauses.oneMessage s a b
+  | serves s M u => Clauses.serves s M u
+  | oneLabel M u v => Clauses.oneLabel n m M u v
+  | onKept M u => Clauses.onKept n m L kind M u
+  | someLabel M x => Clauses.someLabel n m L kind M x
+  | someConcept M => Clauses.someConcept n m L kind M
+  | onlyConcept M concept u => Clauses.onlyConcept M concept u
+  | tight samples all => Clauses.tight n m L kind size samples all
+  | few s kept => Clauses.few n m L size s kept
+  | whole s kept => Clauses.whole n m L kind s kept
+  | sameKept s added u => Clauses.sameKept n m L kind s added u
+  | sameMessage s added M => Clauses.sameMessage n m L kind s added M
+  | rivals s d e => Clauses.rivals n m L kind s d e
+
+/-! ## Their soundness -/
 
 theorem unionOf_sub {l : List Nat} {a} (h : ∀ u ∈ l, u ≼ a) : unionOf id l ≼ a :=
   fun i bit => let ⟨u, mem, bit⟩ := testBit_unionOf.1 bit; h u mem i bit
@@ -170,8 +222,8 @@ theorem Scheme.unkept (σ : Scheme C kind size) (stable : kind.stable = true) {s
   refine .inr ⟨same, fun i bit => ?_⟩
   simpa only [Scheme.sends, same] using σ.right h i (testBit_withBit.2 (.inr (by simpa using bit)))
 
-theorem forall_given {condition : Bool} {l : List α} {P : α → Prop} (h : condition = true → ∀ a ∈ l, P a) :
-    ∀ a ∈ (bif condition then l else []), P a := by
+theorem forall_given {condition : Bool} {l} {P : Clause Fact → Prop} (h : condition = true → ∀ a ∈ l, P a) :
+    ∀ a ∈ Clauses.given condition l, P a := by
   cases condition
   · nofun
   · exact h rfl
@@ -204,8 +256,8 @@ theorem Rule.sound (listed : Lists L C) {σ : Scheme C kind size} (tidy : σ.Tid
     exact ⟨_, List.mem_map_of_mem (σ.sends_mem (listed.isSample h)), listed.isSample h, rfl⟩
   | oneMessage s a b =>
     refine forall_given fun h => List.forall_mem_singleton.2 fun given => ?_
-    simp [Fact.Holds] at given h
-    exact (h (given.1.2.symm.trans given.2.2)).elim
+    obtain rfl : a = b := (given _ (.head _)).2.symm.trans (given _ (.tail _ (.head _))).2
+    simp at h
   | serves s M u =>
     refine forall_given fun h => List.forall_mem_singleton.2 fun given => ?_
     obtain ⟨sample, rfl⟩ := List.forall_mem_singleton.1 given
@@ -215,7 +267,7 @@ theorem Rule.sound (listed : Lists L C) {σ : Scheme C kind size} (tidy : σ.Tid
     exact (not_clash (given _ (.head _)) (given _ (.tail _ (.head _))) h).elim
   | tight samples all =>
     refine forall_given fun h => List.forall_mem_map.2 fun M mem _ => ?_
-    simp only [Bool.and_eq_true, List.all_eq_true, decide_eq_true_eq, List.forall_mem_map, List.contains_iff_mem] at h
+    simp only [Bool.and_eq_true, List.all_eq_true, decide_eq_true_eq, List.forall_mem_map, among_iff] at h
     obtain ⟨⟨⟨valid, clashing⟩, few⟩, complete⟩ := h
     have valid s mem := listed.isSample (valid s mem)
     have used : M ∈ samples.map σ.sends := Classical.byContradiction fun unused => by
@@ -226,13 +278,13 @@ theorem Rule.sound (listed : Lists L C) {σ : Scheme C kind size} (tidy : σ.Tid
     clear mem
     obtain ⟨s, mem, rfl⟩ := List.mem_map.1 used
     exact ⟨_, List.mem_map_of_mem (List.mem_filter.2
-      ⟨List.mem_map_of_mem mem, List.contains_iff_mem.2 (σ.sends_mem (valid s mem))⟩), valid s mem, rfl⟩
+      ⟨List.mem_map_of_mem mem, among_iff.2 (σ.sends_mem (valid s mem))⟩), valid s mem, rfl⟩
   | onKept M u =>
     refine forall_given fun h => List.forall_mem_singleton.2 fun _ => ?_
     simp only [Bool.and_eq_true, sub_iff] at h
     exact ⟨_, .head _, h.2.trans (tidy.onKept h.1.1 (listed.isSample h.1.2))⟩
   | someLabel M x =>
-    simp only [Rule.clauses]
+    simp only [Rule.clauses, Clauses.someLabel]
     split
     case isFalse => nofun
     case isTrue inRange =>
@@ -252,7 +304,7 @@ theorem Rule.sound (listed : Lists L C) {σ : Scheme C kind size} (tidy : σ.Tid
       refine ⟨_, List.mem_map_of_mem (List.mem_filter.2 ⟨concept, ?_⟩), rfl⟩
       cases labelled : kind.labelled
       · rfl
-      · exact sub_iff.2 (tidy.onKept labelled (listed.isSample (by simpa [labelled] using h.2)))
+      · exact sub_iff.2 (tidy.onKept labelled (listed.isSample (by simpa [labelled, Listing.offers] using h.2)))
   | onlyConcept M c u =>
     refine forall_given fun h => List.forall_mem_singleton.2 fun given => ?_
     obtain rfl : _ = c := given _ (.head _)
@@ -273,13 +325,13 @@ theorem Rule.sound (listed : Lists L C) {σ : Scheme C kind size} (tidy : σ.Tid
     refine forall_given fun h => ?_
     rw [Bool.and_eq_true] at h
     rcases σ.unkept h.1 (listed.isSample h.2) with kept | ⟨same, _⟩
-    · simp [Clause.Holds, Fact.Holds, kept]
+    · simp [Clause.Holds, Fact.Holds, Clauses.keepsAdded, kept]
     · simp +contextual [Clause.Holds, Fact.Holds, same]
   | sameMessage s e M =>
     refine forall_given fun h => List.forall_mem_singleton.2 fun given => ?_
     rw [Bool.and_eq_true] at h
     obtain ⟨_, rfl⟩ := List.forall_mem_singleton.1 given
-    simpa [Fact.Holds] using (σ.unkept h.1 (listed.isSample h.2)).imp_right And.right
+    simpa [Fact.Holds, Clauses.keepsAdded] using (σ.unkept h.1 (listed.isSample h.2)).imp_right And.right
   | rivals s d e =>
     refine forall_given fun h => List.forall_mem_singleton.2 fun _ => ?_
     simp only [Bool.and_eq_true] at h

@@ -12,9 +12,36 @@ inductive Lookup (α : Type) where
   | node (firstOnRight : Nat) (left right : Lookup α)
   deriving Lean.ToExpr
 
-def Lookup.get (number : Nat) : Lookup α → α
+/-! The kernel runs a bare recursor four times as fast as a recursive definition, but the compiler takes only the
+latter. So the two innermost loops are written both ways, and proved equal. -/
+
+noncomputable def Lookup.get (number : Nat) (table : Lookup α) : α :=
+  table.rec id fun first _ _ left right => (Nat.ble first number).rec left right
+
+def Lookup.getCompiled (number : Nat) : Lookup α → α
   | leaf value => value
-  | node first left right => bif Nat.ble first number then right.get number else left.get number
+  | node first left right => bif Nat.ble first number then right.getCompiled number else left.getCompiled number
+
+@[csimp] theorem Lookup.get_eq : @Lookup.get = @Lookup.getCompiled := by
+  funext α number table
+  induction table with
+  | leaf => rfl
+  | node first _ _ left right => rw [getCompiled, ← left, ← right, get]; dsimp only; cases Nat.ble first number <;> rfl
+
+noncomputable def unrefuted (refuted : Nat) (clause : List Nat) : List Nat :=
+  clause.rec [] fun literal _ rest => (has refuted literal).rec (literal :: rest) rest
+
+def unrefutedCompiled (refuted : Nat) (clause : List Nat) : List Nat := clause.filter fun literal => !has refuted literal
+
+@[csimp] theorem unrefuted_eq : @unrefuted = @unrefutedCompiled := by
+  funext refuted clause
+  induction clause with
+  | nil => rfl
+  | cons literal _ ih =>
+    unfold unrefuted unrefutedCompiled at *
+    rw [List.filter_cons, ← ih]
+    dsimp only
+    cases has refuted literal <;> rfl
 
 @[inline] def negate (literal : Nat) : Nat := bif Nat.beq (Nat.mod literal 2) 0 then literal.succ else literal.pred
 
@@ -22,7 +49,7 @@ def Lookup.get (number : Nat) : Lookup α → α
 def propagate (clauses : Lookup (List Nat)) (known : Nat) : (hints : List Nat) → (refuted : Nat) → Bool
   | [], _ => false
   | hint :: hints, refuted =>
-    Nat.blt hint known && match (clauses.get hint).filter fun literal => !has refuted literal with
+    Nat.blt hint known && match unrefuted refuted (clauses.get hint) with
       | [] => true
       | [unit] => propagate clauses known hints (withBit refuted (negate unit))
       | _ => false
@@ -47,7 +74,7 @@ theorem propagate_sound (negates : ∀ literal, holds literal → ¬ holds (nega
     have ⟨literal, mem, truth⟩ := earlier hint early
     by_cases bit : refuted.testBit literal = true
     · exact ⟨literal, bit, truth⟩
-    have open_ : literal ∈ (clauses.get hint).filter fun literal => !has refuted literal := by simp [mem, bit]
+    have open_ : literal ∈ unrefuted refuted (clauses.get hint) := by simp [unrefuted_eq, unrefutedCompiled, mem, bit]
     split at h
     next empty => rw [empty] at open_; cases open_
     next unit single =>

@@ -34,7 +34,23 @@ inductive Atom where
   | fact (a : Fact)
   /-- The scheme and its image under this symmetry agree on the first `length` facts of the order. -/
   | agree (symmetry length : Nat)
-  deriving DecidableEq, Lean.ToExpr
+  deriving Lean.ToExpr
+
+def Atom.code : Atom → Nat × Nat × Nat
+  | fact (.sends a b) => (0, a, b)
+  | fact (.keeps a b) => (1, a, b)
+  | fact (.right a b) => (2, a, b)
+  | fact (.picks a b) => (3, a, b)
+  | agree a b => (4, a, b)
+
+/-- The kernel runs this several times faster than a derived test of equality. -/
+def Atom.same (a b : Atom) : Bool :=
+  Nat.beq a.code.1 b.code.1 && Nat.beq a.code.2.1 b.code.2.1 && Nat.beq a.code.2.2 b.code.2.2
+
+theorem Atom.eq_of_same {a b : Atom} (h : a.same b = true) : a = b := by
+  simp only [same, Bool.and_eq_true, Nat.beq_eq] at h
+  rcases a with (_ | _ | _ | _) | _ <;> rcases b with (_ | _ | _ | _) | _ <;>
+    obtain ⟨⟨⟨⟩, ⟨⟩⟩, ⟨⟩⟩ := h <;> rfl
 
 inductive Premise where
   | rule (r : Rule)
@@ -58,7 +74,7 @@ structure Refutation where
 def comparison (symmetry place : Nat) (own image : Fact) : List (Clause Atom) :=
   let before := if place = 0 then [] else [Atom.agree symmetry place]
   let next := Atom.agree symmetry (place + 1)
-  if own = image then [⟨before, [next]⟩] else
+  if Atom.same (.fact own) (.fact image) then [⟨before, [next]⟩] else
     [⟨.fact own :: before, [.fact image]⟩, ⟨.fact own :: before, [next]⟩, ⟨before, [.fact image, next]⟩]
 
 def Premise.clauses (n m : Nat) [NeZero m] (L : Listing) (kind : Kind) (size : Nat) (symmetries : List (Move × Move))
@@ -68,12 +84,35 @@ def Premise.clauses (n m : Nat) [NeZero m] (L : Listing) (kind : Kind) (size : N
     let own ← order[place]?
     comparison symmetry place own (← own.image n m kind (← symmetries[symmetry]?).2)
 
+/-- The literals start with these atoms, all with this sign, and the others pass the test `rest`. -/
+def startsWith (meaning : Lookup Atom) (sign : Nat) (rest : List Nat → Bool) : List Atom → List Nat → Bool
+  | [], literals => rest literals
+  | _, [] => false
+  | a :: atoms, literal :: literals =>
+    Nat.beq (Nat.mod literal 2) sign && a.same (meaning.get (Nat.div literal 2)) &&
+      startsWith meaning sign rest atoms literals
+
+theorem startsWith_sound {meaning sign rest atoms} : ∀ {literals}, startsWith meaning sign rest atoms literals = true →
+    (∀ a ∈ atoms, ∃ literal ∈ literals, literal % 2 = sign ∧ a = meaning.get (literal / 2)) ∧
+      ∃ others ⊆ literals, rest others = true := by
+  induction atoms with
+  | nil => exact fun h => ⟨nofun, _, List.Subset.refl _, by simpa [startsWith] using h⟩
+  | cons a atoms ih =>
+    rintro (_ | ⟨literal, literals⟩) h
+    · cases h
+    simp only [startsWith, Bool.and_eq_true, Nat.beq_eq] at h
+    have ⟨later, others, part, passes⟩ := ih h.2
+    refine ⟨List.forall_mem_cons.2 ⟨⟨literal, .head _, h.1.1, Atom.eq_of_same h.1.2⟩, fun b mem => ?_⟩,
+      others, List.subset_cons_of_subset _ part, passes⟩
+    exact (later b mem).imp fun _ => And.imp_left (.tail _)
+
 /-- The clauses from this `number` on are the `expected` ones. -/
-def matchClauses (atoms : Lookup Atom) (clauses : Lookup (List Nat)) : (expected : List (Clause Atom)) → (number : Nat) → Bool
+def matchClauses (meaning : Lookup Atom) (clauses : Lookup (List Nat)) :
+    (expected : List (Clause Atom)) → (number : Nat) → Bool
   | [], _ => true
   | c :: later, number =>
-    let literals := (clauses.get number).map fun literal => (Nat.mod literal 2, atoms.get (Nat.div literal 2))
-    literals == c.premises.map (1, ·) ++ c.options.map (0, ·) && matchClauses atoms clauses later (Nat.add number 1)
+    startsWith meaning 1 (startsWith meaning 0 List.isEmpty c.options) c.premises (clauses.get number) &&
+      matchClauses meaning clauses later (Nat.add number 1)
 
 def checkRefutation (n m : Nat) [NeZero m] (L : Listing) (kind : Kind) (size : Nat) (r : Refutation) : Bool :=
   let expected := r.premises.flatMap (Premise.clauses n m L kind size r.symmetries r.order)
@@ -102,17 +141,16 @@ theorem unsatisfiable {atoms clauses steps} {expected : List (Clause Atom)} (tru
   | cons c later ih =>
     intro start matched i low high
     have ⟨first, rest⟩ := List.forall_mem_cons.1 all
-    simp only [matchClauses, Bool.and_eq_true, beq_iff_eq] at matched
+    rw [matchClauses, Bool.and_eq_true] at matched
     by_cases here : i = start
-    · have ⟨⟨sign, a⟩, mem, value⟩ : ∃ p ∈ c.premises.map (1, ·) ++ c.options.map (0, ·), (truth p.2 ↔ p.1 = 0) := by
-        by_cases failing : ∃ a ∈ c.premises, ¬ truth a
-        · have ⟨a, mem, no⟩ := failing
-          exact ⟨(1, a), by simpa using mem, by simpa using no⟩
-        · have ⟨a, mem, yes⟩ := first (by simpa using failing)
-          exact ⟨(0, a), by simpa using mem, by simpa using yes⟩
-      rw [← matched.1] at mem
-      obtain ⟨literal, listed, ⟨⟩⟩ := List.mem_map.1 mem
-      exact ⟨literal, here ▸ listed, value⟩
+    · have ⟨premises, others, part, options⟩ := startsWith_sound (here ▸ matched.1)
+      by_cases failing : ∃ a ∈ c.premises, ¬ truth a
+      · have ⟨a, mem, no⟩ := failing
+        obtain ⟨literal, listed, sign, rfl⟩ := premises a mem
+        exact ⟨literal, listed, iff_of_false no (by omega)⟩
+      · have ⟨a, mem, yes⟩ := first (by simpa using failing)
+        obtain ⟨literal, listed, sign, rfl⟩ := (startsWith_sound options).1 a mem
+        exact ⟨literal, part listed, iff_of_true yes sign⟩
     · exact ih rest (start + 1) matched.2 i (by omega) (by simp at high; omega)
 
 theorem refutation_sound (listed : Lists L C) (r) (h : checkRefutation n m L kind size r = true) :
@@ -161,9 +199,9 @@ theorem refutation_sound (listed : Lists L C) (r) (h : checkRefutation n m L kin
     unfold comparison at mem
     generalize (if place = 0 then [] else [Atom.agree symmetry place]) = earlier at mem before
     clear_value truth
-    by_cases fixed : own = other <;> simp only [fixed, if_true, if_false, List.mem_cons, List.not_mem_nil, or_false] at mem
-    · subst mem fixed
-      exact fun given => ⟨_, .head _, next (before given) .rfl⟩
+    dsimp only at mem
+    split at mem <;> simp only [List.mem_cons, List.not_mem_nil, or_false] at mem
+    next fixed => exact mem ▸ fun given => ⟨_, .head _, next (before given) (Atom.eq_of_same fixed ▸ .rfl)⟩
     rcases mem with rfl | rfl | rfl <;> intro given
     · have ⟨own, earlier⟩ := List.forall_mem_cons.1 given
       exact ⟨_, .head _, noLess (before earlier) own⟩
