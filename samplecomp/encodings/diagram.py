@@ -5,15 +5,18 @@ same rests, and the same room for further examples, are merged. So the diagram s
 samples before anything is allocated for them.
 """
 
+from typing import NamedTuple
+
 import numpy as np
 
 from samplecomp.runtime.bits import Array, lowest_bit
-from samplecomp.runtime.jit import Kernel, jitable
+from samplecomp.runtime.jit import Kernel, hot
 from samplecomp.runtime.limits import checkpoint, require_memory
 
 MOST_SAMPLES = 2**31 - 1
 _MOST_STEPS = 300_000_000
 _ENCODED_BYTES = 5_000
+_FIRST_ROOM, _NO_ROOM = 15_000, -1
 
 
 class Diagram:
@@ -30,9 +33,18 @@ class Diagram:
         """For the samples of at most `longest` examples. None if they are too many to number."""
         if min((maximal >= 0).sum(axis=1).max(), longest) > 30:
             return None
-        steps = len(maximal) * 2.0 ** min(maximal.shape[1], 30) * radix
-        edges, layers, count = _build.sized(steps)(maximal, radix, longest, _MOST_STEPS)
-        return Diagram(edges, layers, int(count)) if 0 < count <= MOST_SAMPLES else None
+        n_rows, n_points = maximal.shape
+        if n_rows * radix > _MOST_STEPS // 10:
+            return None
+        build = _build.sized(n_rows * 2.0 ** min(n_points, 30) * radix)
+        room, count = _FIRST_ROOM + n_rows * (radix + 1), _NO_ROOM
+        while count == _NO_ROOM:
+            checkpoint()
+            draft, room = _new_draft(n_rows, n_points, radix, room), 8 * room
+            count = int(build(draft, maximal, longest))
+        if not 0 < count <= MOST_SAMPLES:
+            return None
+        return Diagram(draft.edges[: draft.layers[-1]].copy(), draft.layers, count)
 
     @staticmethod
     def complete(n_points: int, radix: int) -> "Diagram":
@@ -78,132 +90,155 @@ class Diagram:
 
     def traces(self) -> Array:
         """For each set of points, as a bit mask, the number of samples with exactly that domain."""
-        steps = int((np.diff(self.layers) << np.arange(self.n_points, -1, -1)).sum())
-        require_memory(4 * steps, "counting the samples")
-        return _traces.sized(steps * self.edges.shape[1])(self.edges, self.layers)
+        cells = np.diff(self.layers) << np.arange(self.n_points, -1, -1)
+        require_memory(8 * int(cells.max()), "counting the samples")
+        counts = np.empty((2, cells.max()), np.int32)
+        _count_traces.sized(int(cells.sum()) * self.edges.shape[1])(self.edges, self.layers, counts)
+        return counts[0, : 1 << self.n_points].copy()
 
 
-@jitable
-def _rests(maximal: Array, radix: int) -> tuple[Array, Array, Array]:
-    """Number the distinct rests from each point on. Rest r at x is the digit heads[x, r], then rest tails[x, r]."""
-    n_rows, n_points = maximal.shape
-    heads, tails = np.empty((n_points, n_rows), np.int32), np.empty((n_points, n_rows), np.int32)
-    counts, rest = np.ones(n_points + 1, np.int64), np.zeros(n_rows, np.int32)
-    for x in range(n_points - 1, -1, -1):
-        number = np.full(counts[x + 1] * (radix + 1), -1, np.int32)
-        counts[x] = 0
-        for row in range(n_rows):
-            key = rest[row] * (radix + 1) + maximal[row, x] + 1
-            if number[key] < 0:
-                number[key] = counts[x]
-                heads[x, counts[x]], tails[x, counts[x]] = maximal[row, x], rest[row]
-                counts[x] += 1
-            rest[row] = number[key]
-    return heads, tails, counts
+class _Draft(NamedTuple):
+    """The arrays that a diagram is built in.
 
-
-@jitable
-def _children(nodes: Array, heads: Array, tails: Array, radix: int, n_tails: int) -> Array:
-    """Row `node * (radix + 1) + digit + 1` is the set of rests after that choice, in words of 32 bits.
-
-    The last word of a node is no part of its set: it is the number of examples that may still follow.
+    Rest r at x is the digit `heads[x, r]` and then rest `tails[x, r]` at x + 1, and there are `n_rests[x]` of them. The
+    nodes of layer x lie in `sets[x % 2]`, each as its room for further examples and then its rests, 32 to a word.
     """
-    children = np.zeros((len(nodes) * (radix + 1), n_tails // 32 + 2), np.int64)
-    for node in range(len(nodes)):
-        for word in range(nodes.shape[1] - 1):
-            members = nodes[node, word]
-            while members:
-                rest = 32 * word + lowest_bit(members)
-                members &= members - 1
-                tail = int(tails[rest])
-                children[node * (radix + 1), tail >> 5] |= 1 << (tail & 31)
-                children[node * (radix + 1) + heads[rest] + 1, tail >> 5] |= 1 << (tail & 31)
-    return children
+
+    edges: Array
+    layers: Array
+    heads: Array
+    tails: Array
+    n_rests: Array
+    sets: Array
+    table: Array
 
 
-@jitable
-def _limit_room(nodes: Array, children: Array, radix: int, points_left: int) -> None:
-    for child in range(len(children)):
-        room = nodes[child // (radix + 1), -1] - min(child % (radix + 1), 1)
-        reachable = room >= 0 and children[child].any()
-        if room <= 0:  # With no room left the rests make no difference, so any one will do.
-            children[child] = 0
-            children[child, 0] = reachable
-        children[child, -1] = min(room, points_left) if reachable else 0
+def _new_draft(n_rows: int, n_points: int, radix: int, room: int) -> _Draft:
+    require_memory(room * 50, "numbering the samples")
+    edges = np.empty((room // (radix + 1), radix + 1, 2), np.int32)
+    heads, tails = np.zeros((2, n_points + 1, n_rows), np.int32)
+    layers, n_rests = np.ones((2, n_points + 2), np.int64)
+    return _Draft(edges, layers, heads, tails, n_rests, np.empty((2, room), np.int64), np.empty(2 * room, np.int64))
 
 
-@jitable
-def _merge(sets: Array) -> tuple[Array, int]:
-    """Move the distinct non-empty sets to the front. Return each set's new place, or -1, and their count."""
-    places, table, count = np.full(len(sets), -1, np.int32), np.full(2 * len(sets) + 1, -1, np.int32), 0
-    for i in range(len(sets)):
-        code, members = 0, 0
-        for word in range(sets.shape[1]):
-            code = (code * 1_000_003 + sets[i, word]) % 1_099_511_627_689
-            members |= sets[i, word]
-        cell = code % len(table)
-        while members and places[i] < 0:
-            if table[cell] < 0:
-                table[cell] = count
-                for word in range(sets.shape[1]):
-                    sets[count, word] = sets[i, word]
+@hot
+def _number_rests(draft: _Draft, maximal: Array) -> None:
+    """The last row of `tails` holds each maximal sample's rest meanwhile."""
+    options, number, rest = draft.edges.shape[1], draft.table, draft.tails[-1]
+    for x in range(maximal.shape[1] - 1, -1, -1):
+        for key in range(draft.n_rests[x + 1] * options):
+            number[key] = -1
+        count = 0
+        for row in range(len(maximal)):
+            key = rest[row] * options + maximal[row, x] + 1
+            if number[key] < 0:
+                number[key], draft.heads[x, count], draft.tails[x, count] = count, maximal[row, x], rest[row]
                 count += 1
-            differences = 0
-            for word in range(sets.shape[1]):
-                differences |= sets[table[cell], word] ^ sets[i, word]
-            if differences == 0:
-                places[i] = table[cell]
-            cell = (cell + 1) % len(table)
-    return places, count
+            rest[row] = number[key]
+        draft.n_rests[x] = count
+
+
+@hot
+def _follow(draft: _Draft, x: int, node: Array, option: int, child: Array) -> bool:
+    """Write the node that this choice at x leads to, and say whether any sample goes that way."""
+    reached = False
+    for word in range(len(child)):
+        child[word] = 0
+    for word in range(1, len(node)):
+        members = node[word]
+        while members:
+            rest = 32 * (word - 1) + lowest_bit(members)
+            members &= members - 1
+            tail, agrees = int(draft.tails[x, rest]), (option == 0) | (draft.heads[x, rest] + 1 == option)
+            child[1 + (tail >> 5)] |= int(agrees) << (tail & 31)
+            reached |= agrees
+    room = node[0] - min(option, 1)
+    child[0] = min(room, len(draft.heads) - x - 2)
+    for word in range(1, len(child) if room == 0 else 0):  # With no room left, any one rest will do.
+        child[word] = word == 1
+    return bool(reached and room >= 0)
+
+
+@hot
+def _place(sets: Array, width: int, count: int, table: Array) -> int:
+    """The first of the sets that equals the one at `count`. The hash table holds those before it."""
+    code = 0
+    for word in range(width):
+        code = (code * 1_000_003 + sets[count * width + word]) & 0xFFFFFFFFFF
+    cell = (code ^ code >> 19) % len(table)
+    while table[cell] >= 0:
+        differences = 0
+        for word in range(width):
+            differences |= sets[table[cell] * width + word] ^ sets[count * width + word]
+        if not differences:
+            return int(table[cell])
+        cell = cell + 1 if cell + 1 < len(table) else 0
+    table[cell] = count
+    return count
+
+
+@hot
+def _add_layer(draft: _Draft, x: int) -> bool:
+    """Give the nodes of layer x their children, if there is room for them."""
+    edges, first, below = draft.edges, draft.layers[x], draft.layers[x + 1]
+    nodes, children = draft.sets[x % 2], draft.sets[1 - x % 2]
+    width, child_width, count = draft.n_rests[x] // 32 + 2, draft.n_rests[x + 1] // 32 + 2, np.int64(0)
+    table = draft.table[: 2 * (below - first) * edges.shape[1]]
+    for cell in range(len(table)):
+        table[cell] = -1
+    for node in range(below - first):
+        for option in range(edges.shape[1]):
+            if (count + 1) * child_width > len(children) or below + count >= len(edges):
+                return False
+            child = children[count * child_width : (count + 1) * child_width]
+            edges[first + node, option, 0] = -1
+            if _follow(draft, x, nodes[node * width : (node + 1) * width], option, child):
+                place = _place(children, child_width, count, table)
+                edges[first + node, option, 0] = below + place
+                count += place == count
+    draft.layers[x + 2] = below + count
+    return True
 
 
 @Kernel
-def _build(maximal: Array, radix: int, longest: int, most_steps: int) -> tuple[Array, Array, int]:
-    n_points = maximal.shape[1]
-    layers = np.zeros(n_points + 2, np.int64)
-    too_large = (np.zeros((1, radix + 1, 2), np.int32), layers, 0)
-    if len(maximal) * radix > most_steps // 10:
-        return too_large
-    heads, tails, counts = _rests(maximal, radix)
-    nodes = np.zeros((1, counts[0] // 32 + 2), np.int64)
-    nodes[0, -1] = longest
-    for rest in range(counts[0]):
-        nodes[0, rest >> 5] |= 1 << (rest & 31)
-    targets = []
-    for x in range(n_points):
-        most_steps -= len(nodes) * (radix + 1) * (counts[x] // 4 + 30)
-        if most_steps < 0:
-            return too_large
-        layers[x + 1] = layers[x] + len(nodes)
-        children = _children(nodes, heads[x], tails[x], radix, counts[x + 1])
-        _limit_room(nodes, children, radix, n_points - x - 1)
-        places, count = _merge(children)
-        targets.append(places)
-        nodes = children[:count]
-    layers[-1] = layers[-2] + 1
-    edges, paths = np.zeros((layers[-1], radix + 1, 2), np.int32), np.ones(layers[-1], np.int64)
+@hot
+def _build(draft: _Draft, maximal: Array, longest: int) -> int:
+    """The number of samples: 0 if they are too many, or `_NO_ROOM` if the draft is too small."""
+    edges, layers, root, paths = draft.edges, draft.layers, draft.sets[0], draft.table
+    _number_rests(draft, maximal)
+    layers[0], root[0], steps = 0, longest, 0
+    for word in range(draft.n_rests[0] // 32 + 1):
+        root[1 + word] = (1 << min(32, draft.n_rests[0] - 32 * word)) - 1
+    for x in range(maximal.shape[1]):
+        steps += (layers[x + 1] - layers[x]) * edges.shape[1] * (draft.n_rests[x] // 4 + 30)
+        if steps > _MOST_STEPS:
+            return 0
+        if not _add_layer(draft, x):
+            return _NO_ROOM
+    paths[layers[-2]] = 1
+    for node in range(layers[-2] - 1, -1, -1):
+        paths[node] = 0
+        for option in range(edges.shape[1]):
+            edges[node, option, 1] = paths[node]
+            paths[node] += 0 if edges[node, option, 0] < 0 else paths[edges[node, option, 0]]
+            if paths[node] > MOST_SAMPLES:
+                return 0
+    return int(paths[0])
+
+
+@Kernel
+@hot
+def _count_traces(edges: Array, layers: Array, counts: Array) -> None:
+    """`counts[x % 2]` gets a row for each node of layer x, with its number of paths on each set of later points."""
+    n_points = len(layers) - 2
+    counts[n_points % 2, 0] = 1
     for x in range(n_points - 1, -1, -1):
-        for node in range(layers[x], layers[x + 1]):
-            paths[node] = 0
-            for option in range(radix + 1):
-                place = targets[x][(node - layers[x]) * (radix + 1) + option]
-                edges[node, option, 0] = -1 if place < 0 else layers[x + 1] + place
-                edges[node, option, 1] = paths[node]
-                paths[node] += 0 if place < 0 else paths[layers[x + 1] + place]
-                if paths[node] > MOST_SAMPLES:
-                    return too_large
-    return edges, layers, paths[0]
-
-
-@Kernel
-def _traces(edges: Array, layers: Array) -> Array:
-    below = np.ones((1, 1), np.int32)
-    for x in range(len(layers) - 3, -1, -1):
-        here = np.zeros((layers[x + 1] - layers[x], 2 * below.shape[1]), np.int32)
-        for node in range(len(here)):
+        n_domains = 1 << n_points - x - 1
+        for node in range(layers[x + 1] - layers[x]):
+            here = counts[x % 2, 2 * node * n_domains :]
+            for domain in range(2 * n_domains):
+                here[domain] = 0
             for option in range(edges.shape[1]):
                 child, present = edges[layers[x] + node, option, 0] - layers[x + 1], min(option, 1)
-                for domain in range(below.shape[1] if child >= 0 else 0):
-                    here[node, 2 * domain + present] += below[child, domain]
-        below = here
-    return below[0]  # type: ignore[no-any-return]
+                for domain in range(n_domains if child >= 0 else 0):
+                    here[2 * domain + present] += counts[1 - x % 2, child * n_domains + domain]

@@ -24,21 +24,22 @@ _MOST_INTERPRETED_STEPS = 100_000
 _MOST_INTERPRETED_SECONDS = 0.5
 _COMPILER_THREAD = "samplecomp-compiler"
 
-_unregistered: list[tuple[Callable[..., Any], dict[str, bool]]] = []
+_unregistered: list[Callable[..., Any]] = []
+_hot: set[Callable[..., Any]] = set()
 _compiler_lock = threading.Lock()
 _interpreted_seconds = 0.0
 
 
 def jitable(function: Function) -> Function:
     """Let kernels in the same folder call `function`. It stays a plain function for everyone else."""
-    _unregistered.append((function, {}))
+    _unregistered.append(function)
     return function
 
 
 def hot(function: Function) -> Function:
     """`jitable` without reference counting, which dominates short calls. The function must not allocate arrays."""
-    _unregistered.append((function, {"_nrt": False}))
-    return function
+    _hot.add(function)
+    return jitable(function)
 
 
 class Kernel(Generic[Arguments, Returned]):
@@ -95,21 +96,26 @@ def compiling() -> bool:
     return any(thread.name == _COMPILER_THREAD for thread in threading.enumerate())
 
 
+def _options(function: Callable[..., Any]) -> dict[str, Any]:
+    return {"error_model": "numpy", **({"_nrt": False, "forceinline": True} if function in _hot else {})}
+
+
 def _compile(function: Callable[..., Any], args: tuple[Any, ...]) -> Any:
     import numba
     from numba.extending import register_jitable
 
     import samplecomp.runtime.intrinsics  # noqa: F401
+    from samplecomp.runtime.helper_pipeline import HelperPipeline
     from samplecomp.runtime.kernel_cache import KernelCache
 
     while _unregistered:
-        helper, options = _unregistered.pop()
-        register_jitable(error_model="numpy", **options)(helper)
+        helper = _unregistered.pop()
+        register_jitable(pipeline_class=HelperPipeline, **_options(helper))(helper)
     # Numba notices edits to the kernel's own file only. Its cache goes by name, so the name covers the folder.
     folder = Path(str(sys.modules[function.__module__].__file__)).parent
     sources = [*sorted(folder.glob("*.py")), Path(__file__).with_name("intrinsics.py")]
     function.__qualname__ = f"{function.__name__}_{zlib.crc32(b''.join(map(Path.read_bytes, sources))):x}"
-    compiled: Any = numba.njit(nogil=True, error_model="numpy")(function)
+    compiled: Any = numba.njit(nogil=True, no_cfunc_wrapper=True, **_options(function))(function)
     with suppress(RuntimeError):  # Raised if neither the install nor the user's cache folder is writable.
         compiled._cache = KernelCache(function)  # type: ignore[no-untyped-call]
     compiled.compile(tuple(numba.typeof(argument) for argument in args))

@@ -12,6 +12,7 @@ import numpy as np
 from samplecomp.encodings.messages import Messages
 from samplecomp.encodings.problem import Problem
 from samplecomp.runtime.bits import Array
+from samplecomp.runtime.jit import hot
 from samplecomp.solver.local.pool import Pool, repair_range, start_pool
 from samplecomp.solver.local.repairs import Listing, repair_sample, start_listing
 from samplecomp.solver.local.walk import (
@@ -30,6 +31,7 @@ from samplecomp.solver.local.walk import (
 MOST_MESSAGES = COUNT
 
 
+@hot
 def improve(walk: Walk, listing: Listing | None, pool: Pool | None, work: int) -> bool:
     """Move for about this much work, and say whether every sample is covered. Numba compiles only the branch in use."""
     until = walk.counters[WORK] + work
