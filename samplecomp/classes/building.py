@@ -50,18 +50,24 @@ def own_names(points: Iterable[object]) -> list[str] | None:
     return None if all(name == str(x) for x, name in enumerate(names)) else names
 
 
-def on_same_points(concepts: ConceptClass, table: Array, labels: Sequence[Label], name: str) -> ConceptClass:
-    """Another table, with the point names and the perturbation sets of `concepts`."""
-    names, sets = concepts.point_names, concepts.perturbations
-    return ConceptClass(table, labels, point_names=names, perturbations=sets, name=name)
+def revised(concepts: ConceptClass, table: Array, **changes: Any) -> ConceptClass:
+    """Another table, with all that `concepts` says of its labels, points and rows, but for `changes`."""
+    fields = ("labels", "point_names", "perturbations", "name", "coordinates", "shape", "concept_names")
+    return ConceptClass(table, **{field: getattr(concepts, field) for field in fields} | changes)
 
 
 def from_codes(
-    codes: Array, meanings: Sequence[Label], name: str, point_names: Sequence[str] | None = None
+    codes: Array,
+    meanings: Sequence[Label],
+    name: str,
+    point_names: Sequence[str] | None = None,
+    concept_names: Sequence[str] | None = None,
 ) -> ConceptClass:
     """The class with `meanings[codes[c, x]]` in each cell. Meanings may repeat, and may be `*`."""
     alphabet = ConceptClass.from_rows([meanings], name=name)
-    return ConceptClass(alphabet.table[0][codes], alphabet.labels, point_names=point_names, name=name)
+    return ConceptClass(
+        alphabet.table[0][codes], alphabet.labels, point_names=point_names, name=name, concept_names=concept_names
+    )
 
 
 def from_array(array: Array, name: str, missing: Label | None = None) -> ConceptClass:
@@ -88,7 +94,10 @@ def from_array(array: Array, name: str, missing: Label | None = None) -> Concept
 
 
 def from_sets(
-    sets: Iterable[Iterable[Hashable]], points: Iterable[Hashable] | None = None, name: str = "class"
+    sets: Iterable[Iterable[Hashable]],
+    points: Iterable[Hashable] | None = None,
+    name: str = "class",
+    concept_names: Sequence[str] | None = None,
 ) -> ConceptClass:
     """The indicator functions of `sets`, on `points` or else on their sorted union.
 
@@ -107,7 +116,7 @@ def from_sets(
             row[[column[element] for element in elements]] = 1
         except KeyError as stray:
             raise InputError(f"{name}: {stray!s:.60} is in a set but not among the points") from None
-    return ConceptClass(table, point_names=own_names(ground), name=name)
+    return ConceptClass(table, point_names=own_names(ground), name=name, concept_names=concept_names)
 
 
 def in_order(points: Iterable[Any]) -> list[Any]:

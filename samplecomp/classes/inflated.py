@@ -7,6 +7,7 @@ from fractions import Fraction
 
 import numpy as np
 
+from samplecomp.classes.building import revised
 from samplecomp.core.concept_class import ConceptClass
 from samplecomp.core.kind import Kind
 from samplecomp.core.labels import Label, to_label
@@ -109,8 +110,7 @@ def by_tests(concepts: ConceptClass, relation: str, values: Sequence[Label], out
 
 def bare_table(concepts: ConceptClass) -> ConceptClass:
     """The class without its perturbation sets."""
-    name = f"table({concepts.name})"
-    return ConceptClass(concepts.table, concepts.labels, point_names=concepts.point_names, name=name)
+    return revised(concepts, concepts.table, perturbations=None, name=f"table({concepts.name})")
 
 
 def _require_few(concepts: ConceptClass, per_point: int) -> None:

@@ -1,10 +1,11 @@
 """New classes from old ones. Points are given by column number or by name."""
 
+import itertools
 from collections.abc import Iterable, Sequence
 
 import numpy as np
 
-from samplecomp.classes.building import capped_power, on_same_points, own_names, whole
+from samplecomp.classes.building import capped_power, own_names, revised, whole
 from samplecomp.core.class_document import table_over
 from samplecomp.core.concept_class import ConceptClass, SampleLike
 from samplecomp.core.labels import label_order
@@ -43,7 +44,8 @@ def subclass(concepts: ConceptClass, rows: Iterable[int] | None = None, *, where
     chosen = chosen[concepts.consistent(concepts.examples(where))[chosen]]
     if not len(chosen):
         raise InputError(f"no concept of {concepts.name} is left in the subclass")
-    return on_same_points(concepts, concepts.table[chosen], concepts.labels, f"subclass({concepts.name})")
+    names = concepts.concept_names and [concepts.concept_names[row] for row in chosen]
+    return revised(concepts, concepts.table[chosen], concept_names=names, name=f"subclass({concepts.name})")
 
 
 def flip(concepts: ConceptClass, points: Points | None = None) -> ConceptClass:
@@ -56,23 +58,29 @@ def flip(concepts: ConceptClass, points: Points | None = None) -> ConceptClass:
         if (flipped[list(nearby)] != flipped[x]).any():
             raise InputError(f"flip must take all or none of the perturbation set of point {concepts.point_name(x)}")
     table = np.where(flipped & (concepts.table >= 0), 1 - concepts.table, concepts.table)
-    return on_same_points(concepts, table, concepts.labels, f"flip({concepts.name})")
+    return revised(concepts, table, shape=None, name=f"flip({concepts.name})")
 
 
 def dual(concepts: ConceptClass) -> ConceptClass:
-    """The transposed table: point i is the old row i, and equal columns become one concept."""
+    """The transposed table: point i is the old row i, and equal columns become one concept. Names are swapped too."""
     if concepts.is_robust:
         raise InputError(f"{concepts.name} has no dual: its perturbation sets say nothing about concepts")
     name = f"dual({concepts.name})"
     require_size(concepts.n_points, concepts.n_concepts, name)
-    return ConceptClass(concepts.table.T, concepts.labels, name=name)
+    names = concepts.concept_names
+    # A number as a point's name would hide the column with that number.
+    if names and (len(set(names)) < len(names) or any(not each or each.isdigit() for each in names)):
+        names = None
+    return ConceptClass(
+        concepts.table.T, concepts.labels, point_names=names, name=name, concept_names=concepts.point_names
+    )
 
 
 def product(*factors: ConceptClass) -> ConceptClass:
     """One concept from each factor, side by side on disjoint points, over the union of their labels.
 
     If any factor names its points, point p of the second factor is called `2.p`. If any is robust, the others get
-    U(x) = {x}.
+    U(x) = {x}. If all name their concepts, a concept is called `(a, b)`.
     """
     if not factors:
         raise InputError("a product needs at least one class")
@@ -105,12 +113,14 @@ def _product(factors: Sequence[ConceptClass], name: str) -> ConceptClass:
         table[:, start : start + factor.n_points] = table_over(factor, labels).astype(table.dtype)[rows]
         names += [f"{number}.{factor.point_name(x)}" for x in columns]
         perturbations += [[start + z for z in nearby] for nearby in factor.perturbations or [(x,) for x in columns]]
+    combined = itertools.product(*(factor.concept_names or () for factor in factors))
     return ConceptClass(
         table,
         labels,
         point_names=names if any(factor.point_names for factor in factors) else None,
         perturbations=perturbations if any(factor.is_robust for factor in factors) else None,
         name=name,
+        concept_names=[f"({', '.join(parts)})" for parts in combined] or None,
     )
 
 
@@ -135,5 +145,5 @@ def _on_columns(concepts: ConceptClass, columns: list[int], names: list[str] | N
                 )
         perturbations = [[moved[z] for z in concepts.perturbations[x]] for x in columns]
     name = f"{operation}({concepts.name})"
-    table = concepts.table[:, columns]
-    return ConceptClass(table, concepts.labels, point_names=names, perturbations=perturbations, name=name)
+    table, places = concepts.table[:, columns], concepts.coordinates and [concepts.coordinates[x] for x in columns]
+    return revised(concepts, table, point_names=names, perturbations=perturbations, coordinates=places, name=name)

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from samplecomp.classes.arguments import columns_of
-from samplecomp.classes.building import whole
+from samplecomp.classes.building import revised, whole
 from samplecomp.classes.families.graphs import distances
 from samplecomp.core.concept_class import ConceptClass
 from samplecomp.core.sizes import MOST_PERTURBATIONS
@@ -20,13 +20,7 @@ _MOST_POINTS = 1 << 13
 
 def robust(concepts: ConceptClass, perturbations: Iterable[Iterable[Any]]) -> ConceptClass:
     """The class with U(x) = `perturbations[x]`, given by column numbers or names."""
-    return ConceptClass(
-        concepts.table,
-        concepts.labels,
-        point_names=concepts.point_names,
-        perturbations=perturbations,
-        name=f"robust({concepts.name})",
-    )
+    return revised(concepts, concepts.table, perturbations=perturbations, name=f"robust({concepts.name})")
 
 
 def robust_on_line(concepts: ConceptClass, radius: int = 1) -> ConceptClass:

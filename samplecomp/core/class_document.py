@@ -7,7 +7,7 @@ import msgspec
 import numpy as np
 
 from samplecomp.core.concept_class import ConceptClass
-from samplecomp.core.labels import UNDEFINED, Label, label_order, label_to_json, to_label
+from samplecomp.core.labels import Label, label_order, to_label
 from samplecomp.core.sizes import MOST_PERTURBATIONS, require_size
 from samplecomp.runtime.bits import Array
 from samplecomp.runtime.errors import InputError, TooLargeError
@@ -22,22 +22,12 @@ class _Document(msgspec.Struct, forbid_unknown_fields=True):
     points: list[str | int] | None = None
     labels: list[Any] | None = None
     perturbations: list[list[int]] | None = None
+    coordinates: list[list[Any]] | None = None
+    shape: str | None = None
+    concept_names: list[str | int] | None = None
     name: str = "class"
     description: str = ""
     format: int = FORMAT
-
-
-def class_to_json(concepts: ConceptClass) -> dict[str, Any]:
-    """A document from which `class_from_json` rebuilds exactly this class."""
-    labels = [label_to_json(label) for label in concepts.labels]
-    name = concepts.name.encode(errors="replace").decode()  # A file's name need not be UTF-8, but JSON must be.
-    document: dict[str, Any] = {"format": FORMAT, "name": name, "labels": labels}
-    if concepts.point_names is not None:
-        document["points"] = list(concepts.point_names)
-    if concepts.perturbations is not None:
-        document["perturbations"] = [list(points) for points in concepts.perturbations]
-    document["concepts"] = np.array([*labels, UNDEFINED], object)[concepts.table].tolist()
-    return document
 
 
 def class_from_json(document: object, name: str | None = None) -> ConceptClass:
@@ -59,12 +49,13 @@ def class_from_json(document: object, name: str | None = None) -> ConceptClass:
     if sum(map(len, given.perturbations or ())) > MOST_PERTURBATIONS:
         raise TooLargeError(f"{name}: perturbation sets may have at most {MOST_PERTURBATIONS:,} members in all")
     _check_labels(given, name)
-    plain = ConceptClass.from_rows(given.concepts, name=name)
+    plain = ConceptClass.from_rows(given.concepts, name=name, concept_names=given.concept_names)
     labels = plain.labels if given.labels is None else sorted(set(map(to_label, given.labels)), key=label_order)
     names = None if given.points is None else [str(point) for point in given.points]
     return ConceptClass(
-        table_over(plain, labels), labels, point_names=names, perturbations=given.perturbations, name=name
-    )
+        table_over(plain, labels), labels, point_names=names, perturbations=given.perturbations, name=name,
+        coordinates=given.coordinates, shape=given.shape, concept_names=plain.concept_names,
+    )  # fmt: skip
 
 
 def _check_labels(given: _Document, name: str) -> None:

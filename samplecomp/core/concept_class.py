@@ -3,12 +3,13 @@
 import operator
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
+from fractions import Fraction
 from functools import cached_property
 from typing import Any
 
 import numpy as np
 
-from samplecomp.core.labels import UNDEFINED, Label, label_order, to_label
+from samplecomp.core.labels import UNDEFINED, Label, label_order, to_label, to_number
 from samplecomp.runtime.bits import Array
 from samplecomp.runtime.errors import InputError
 from samplecomp.runtime.notebook import ShownInNotebooks
@@ -24,7 +25,8 @@ class ConceptClass(ShownInNotebooks):
 
     `table[c, x]` is the index in `labels` of concept c's label at point x, or -1 where it is undefined. `labels` is
     sorted, and may hold labels that no concept uses. `perturbations[x]` lists the columns in U(x), and makes the
-    setting robust.
+    setting robust. `coordinates[x]` is where point x lies, and `shape` the geometric family that pictures draw regions
+    from. `concept_names[c]` names row c, as "a = b" where rows merged. These three change no answer.
 
     >>> ConceptClass.from_rows(["01", "1*", "01"]).rows()
     [(0, 1), (1, '*')]
@@ -34,6 +36,9 @@ class ConceptClass(ShownInNotebooks):
     """False for a class whose concepts are too many to list; its `table` then raises `TooLargeError`."""
     spec = ""
     """For the class of a graphical model, the `ugm:` spec that a file may hold in place of the concepts."""
+    coordinates: tuple[tuple[Fraction, ...], ...] | None = None
+    shape: str | None = None
+    concept_names: tuple[str, ...] | None = None
 
     def __init__(
         self,
@@ -43,6 +48,9 @@ class ConceptClass(ShownInNotebooks):
         point_names: Sequence[str] | None = None,
         perturbations: Iterable[Iterable[int]] | None = None,
         name: str = "class",
+        coordinates: Iterable[Iterable[object]] | None = None,
+        shape: str | None = None,
+        concept_names: Sequence[object] | None = None,
     ) -> None:
         table = np.asarray(table)
         if table.ndim != 2 or not len(table):
@@ -52,6 +60,18 @@ class ConceptClass(ShownInNotebooks):
         self._describe(table.shape[1], labels, point_names, perturbations, name)
         self._table = distinct_rows(table.astype(np.int8 if len(labels) < 127 else np.int32))
         self._table.flags.writeable = False
+        if coordinates is not None:
+            self.coordinates = tuple(tuple(to_number(v, f"{name}: a coordinate") for v in at) for at in coordinates)
+            self.shape = shape
+            if len(self.coordinates) != self.n_points or len(set(map(len, self.coordinates))) > 1:
+                raise InputError(f"{name}: {self.n_points} points need {self.n_points} coordinate rows of one length")
+        if concept_names is not None:
+            if len(concept_names) != len(table):
+                raise InputError(f"{name}: {len(table)} concepts need {len(table)} names, not {len(concept_names)}")
+            names_of: dict[bytes, dict[str, None]] = {}
+            for row, own in zip(table, concept_names, strict=True):
+                names_of.setdefault(row.tobytes(), {})[str(own)] = None
+            self.concept_names = tuple(" = ".join(filter(None, names)) for names in names_of.values())
 
     def _describe(
         self,
@@ -87,6 +107,7 @@ class ConceptClass(ShownInNotebooks):
         point_names: Sequence[str] | None = None,
         perturbations: Iterable[Iterable[int]] | None = None,
         name: str = "class",
+        concept_names: Sequence[object] | None = None,
     ) -> "ConceptClass":
         """The class whose rows hold these labels, with `*` for undefined. A string is a row of single characters."""
         written: dict[object, int] = {}
@@ -103,7 +124,9 @@ class ConceptClass(ShownInNotebooks):
             labels = [False, True] if any(isinstance(label, bool) for label in labels) else [0, 1]
         index = {label: i for i, label in enumerate(labels)}
         table = np.array([index.get(label, -1) for label in meant], np.int32)[np.array(cells, np.int32)]
-        return ConceptClass(table, labels, point_names=point_names, perturbations=perturbations, name=name)
+        return ConceptClass(
+            table, labels, point_names=point_names, perturbations=perturbations, name=name, concept_names=concept_names
+        )
 
     @property
     def table(self) -> Array:

@@ -7,7 +7,6 @@ from typing import Any
 
 import msgspec
 
-from samplecomp.core.class_document import class_to_json
 from samplecomp.core.evidence import Evidence, Part, Unchecked
 from samplecomp.core.kind import DEFAULTS, OPTIONS, Kind
 from samplecomp.core.result import Result
@@ -17,7 +16,7 @@ from samplecomp.core.table_document import table_to_json
 from samplecomp.runtime.errors import InputError
 
 FORMATS = (1, 2)
-"""Format 2 adds triggers, packed tables and more kinds and evidence. A result is written in the first that holds it."""
+"""Format 2 adds triggers, packed tables, annotations, kinds and evidence. A result gets the first that holds it."""
 
 _FORMAT_1_FIELDS = {"labelled", "proper", "majority", "stable", "bits", "count_bits", "ordered", "epsilon"}
 """A later field of a kind is written only if it is set."""
@@ -56,6 +55,8 @@ def claims(result: Result) -> dict[str, Any]:
 
 
 def to_document(result: Result) -> dict[str, Any]:
+    from samplecomp.core.class_writer import annotations, class_to_json
+
     concepts, scheme = result.concepts, result.scheme
     document: dict[str, Any] = {"format": 1, **claims(result)}
     if result.asked is not None:
@@ -68,8 +69,8 @@ def to_document(result: Result) -> dict[str, Any]:
     document["class"] = class_to_json(concepts) if needs_rows else {"name": concepts.name}
     document["scheme"] = None if scheme is None else scheme_to_json(scheme)
     document["evidence"] = msgspec.to_builtins(result.evidence)
-    kind_format = 1 if document["kind"].keys() <= _FORMAT_1_FIELDS else 2
-    document["format"] = max(kind_format, _scheme_format(document["scheme"] or {}), _evidence_format(result.evidence))
+    own_format = 1 if document["kind"].keys() <= _FORMAT_1_FIELDS and not annotations(concepts) else 2
+    document["format"] = max(own_format, _scheme_format(document["scheme"] or {}), _evidence_format(result.evidence))
     return document
 
 

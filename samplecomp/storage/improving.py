@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from samplecomp.core.class_document import class_to_json
+from samplecomp.core.class_writer import class_to_json
 from samplecomp.core.result import Result
 from samplecomp.core.schema import to_document
 from samplecomp.runtime.errors import InputError, OutOfTime, TooLargeError, VerificationError
@@ -62,4 +62,4 @@ def _merged(result: Result, path: Path, keep_scheme: bool) -> Result | None:
 
 def _question(result: Result) -> tuple[object, ...]:
     concepts = result.concepts
-    return result.kind, {**class_to_json(concepts), "name": ""} if concepts.listable else concepts.spec
+    return result.kind, {**class_to_json(concepts, annotated=False), "name": ""} if concepts.listable else concepts.spec

@@ -10,7 +10,8 @@ from samplecomp.classes.files.reading import MOST_BYTES, ReadingNote
 from samplecomp.classes.files.samples import read_sample
 from samplecomp.classes.files.writing import save_class
 from samplecomp.classes.load import load
-from samplecomp.core.class_document import class_from_json, class_to_json
+from samplecomp.core.class_document import class_from_json
+from samplecomp.core.class_writer import class_to_json
 from samplecomp.core.concept_class import ConceptClass
 from samplecomp.runtime.errors import InputError, TooLargeError
 

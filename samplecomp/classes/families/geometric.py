@@ -45,7 +45,9 @@ def halfplanes(points: Coordinates, point_names: Sequence[str] | None = None) ->
             row, on_line = side > 0, side == 0
             row[on_line] = dx[outside] * dx[on_line] + dy[outside] * dy[on_line] <= 0
             rows.append(row[None])
-    return ConceptClass(sorted_rows(np.vstack(rows)), point_names=point_names, name="halfplanes")
+    return ConceptClass(
+        sorted_rows(np.vstack(rows)), point_names=point_names, name="halfplanes", coordinates=exact, shape="halfplanes"
+    )
 
 
 def rectangles(points: Coordinates, point_names: Sequence[str] | None = None) -> ConceptClass:
@@ -66,7 +68,9 @@ def rectangles(points: Coordinates, point_names: Sequence[str] | None = None) ->
                 require_size(len(boxes), n, f"rectangles on {n} points")
     packed = np.frombuffer(b"".join(box.to_bytes(n // 8 + 1, "little") for box in boxes), np.uint8)
     table = np.unpackbits(packed.reshape(len(boxes), -1), axis=1, count=n, bitorder="little")
-    return ConceptClass(sorted_rows(table), point_names=point_names, name="rectangles")
+    return ConceptClass(
+        sorted_rows(table), point_names=point_names, name="rectangles", coordinates=exact, shape="rectangles"
+    )
 
 
 def random_points(n: int, dimension: int = 2, *, seed: int = 0) -> list[list[int]]:

@@ -3,7 +3,7 @@
 import numpy as np
 
 from samplecomp.classes import operations
-from samplecomp.classes.building import from_codes, on_same_points
+from samplecomp.classes.building import revised
 from samplecomp.classes.files.cell_labels import GAPS
 from samplecomp.classes.files.reading import ALL_LABELS, Reading
 from samplecomp.core.class_document import table_over
@@ -36,10 +36,10 @@ def over_stated_labels(concepts: ConceptClass, reading: Reading) -> ConceptClass
     if reading.labels in (frozenset(), {ALL_LABELS}, set(concepts.labels)):
         return concepts
     labels = sorted(reading.labels | {label for label in concepts.labels if label == reading.missing}, key=label_order)
-    return on_same_points(concepts, table_over(concepts, labels), labels, concepts.name)
+    return revised(concepts, table_over(concepts, labels), labels=labels)
 
 
 def _relabelled(concepts: ConceptClass, changes: dict[Label, Label]) -> ConceptClass:
     meanings = [changes.get(label, label) for label in concepts.labels]
-    plain = from_codes(concepts.table, [*meanings, UNDEFINED], concepts.name)
-    return on_same_points(concepts, plain.table, plain.labels, concepts.name)
+    alphabet = ConceptClass.from_rows([[*meanings, UNDEFINED]], name=concepts.name)
+    return revised(concepts, alphabet.table[0][concepts.table], labels=alphabet.labels)

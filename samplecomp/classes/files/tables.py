@@ -17,7 +17,8 @@ from samplecomp.classes.files.layout import find_layout
 from samplecomp.classes.files.reading import ALL_LABELS, Reading, require_few_cells
 from samplecomp.classes.files.shared_labels import require_shared_labels
 from samplecomp.classes.files.stated import as_stated
-from samplecomp.core.class_document import class_from_json, class_to_json
+from samplecomp.core.class_document import class_from_json
+from samplecomp.core.class_writer import class_to_json
 from samplecomp.core.concept_class import ConceptClass
 from samplecomp.core.labels import UNDEFINED
 from samplecomp.core.sizes import require_size
@@ -43,6 +44,8 @@ def parse_table(text: str, name: str, reading: Reading) -> ConceptClass:
         extras = cast(dict[str, object], decode_class_json(comment[1], name))
         if reading.ignored and "perturbations" in extras:
             raise InputError(f"{name} has perturbation sets; in place of --ignore, write restrict({name}, COLUMNS)")
+        if reading.ignored and "coordinates" in extras:
+            raise InputError(f"{name} has coordinates; in place of --ignore, write restrict({name}, COLUMNS)")
         return class_from_json(class_to_json(concepts) | extras, name)
     return concepts
 

@@ -11,7 +11,8 @@ import numpy as np
 from samplecomp.classes.building import own_names
 from samplecomp.classes.files.reading import ALL_LABELS, MOST_BYTES, Reading, require_few_cells
 from samplecomp.classes.files.tables import EXTRAS, parse_table
-from samplecomp.core.class_document import FORMAT, class_to_json
+from samplecomp.core.class_document import FORMAT
+from samplecomp.core.class_writer import annotations, class_to_json
 from samplecomp.core.concept_class import ConceptClass
 from samplecomp.core.labels import UNDEFINED, label_to_json
 from samplecomp.runtime.errors import InputError, TooLargeError
@@ -65,6 +66,7 @@ def class_to_text(concepts: ConceptClass) -> str:
         extras["labels"] = [label_to_json(label) for label in concepts.labels]
     if concepts.perturbations is not None:
         extras["perturbations"] = concepts.perturbations
+    extras |= {field: value for field, value in annotations(concepts).items() if field != "concept_names"}
     comment = f"{EXTRAS} {msgspec.json.encode({'format': FORMAT, **extras}).decode()}\n" if extras else ""
     if _is_compact(concepts):
         characters = np.frombuffer("".join(_label_cells(concepts)).encode(), np.uint8)[concepts.table]

@@ -21,7 +21,7 @@ def show(
 ) -> None:
     """Print a class as it was read, or write it to a file."""
     from samplecomp.classes.files.writing import class_suffix, save_class
-    from samplecomp.core.class_document import class_to_json
+    from samplecomp.core.class_writer import class_to_json
     from samplecomp.report.class_listing import print_class
     from samplecomp.report.console import print_json, print_lines
     from samplecomp.report.phrases import class_summary

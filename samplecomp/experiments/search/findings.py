@@ -6,7 +6,8 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from samplecomp.core.class_document import class_from_json, class_to_json
+from samplecomp.core.class_document import class_from_json
+from samplecomp.core.class_writer import class_to_json
 from samplecomp.core.concept_class import ConceptClass
 from samplecomp.core.result import Result
 from samplecomp.experiments.search.memory import Fact

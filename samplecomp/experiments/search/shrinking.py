@@ -6,7 +6,7 @@ from contextlib import suppress
 
 from samplecomp.classes.symmetry.graph import fingerprint
 from samplecomp.classes.symmetry.relabellings import Symmetry
-from samplecomp.core.class_document import class_to_json
+from samplecomp.core.class_writer import class_to_json
 from samplecomp.core.concept_class import ConceptClass
 from samplecomp.core.schema import to_document
 from samplecomp.experiments.search.claims.claim import Claim, Query

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from itertools import chain, islice, pairwise
 
-from samplecomp.core.class_document import class_to_json
+from samplecomp.core.class_writer import class_to_json
 from samplecomp.core.concept_class import ConceptClass
 from samplecomp.experiments.search.claims.claim import Claim
 from samplecomp.experiments.search.claims.quantities import CONCEPTS, POINTS, VC
@@ -104,5 +104,5 @@ def _listed(listings: list[Listing]) -> Iterator[Content]:
 def _numbered(stage: Stage, contents: Iterable[Content]) -> Iterator[tuple[Stage, Piece, Content]]:
     for number, (content, following) in enumerate(pairwise(chain(contents, [None]))):
         assert content is not None
-        described = [class_to_json(concepts) for concepts in content] if isinstance(content, list) else content
+        described = [class_to_json(each, annotated=False) for each in content] if isinstance(content, list) else content
         yield stage, Piece(number, digest(described, following is None), following is None), content

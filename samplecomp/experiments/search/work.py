@@ -11,7 +11,8 @@ import numpy as np
 from msgspec.structs import replace
 
 from samplecomp.classes.symmetry.graph import fingerprint
-from samplecomp.core.class_document import class_from_json, class_to_json
+from samplecomp.core.class_document import class_from_json
+from samplecomp.core.class_writer import class_to_json
 from samplecomp.core.concept_class import ConceptClass
 from samplecomp.experiments.search.batch import BatchJudge, Part, maximal
 from samplecomp.experiments.search.claims.claim import Claim, Verdict
