@@ -109,7 +109,9 @@ def _from_source(source: Any, reading: Reading) -> ConceptClass:
 def _from_frame(frame: Any, reading: Reading) -> ConceptClass:
     require_size(len(frame), len(frame.columns), "the DataFrame")
     rows = [frame.columns, *frame.astype(str).to_numpy(dtype=object).tolist()]
-    return class_from_cells(Cells.of("class", rows), replace(reading, header=True))
+    return class_from_cells(
+        Cells.of("class", rows), replace(reading, header=True), index=list(getattr(frame, "index", ()))
+    )
 
 
 def _from_rows(source: Any, reading: Reading) -> ConceptClass:

@@ -63,7 +63,8 @@ class ConceptClass(ShownInNotebooks):
         if coordinates is not None:
             self.coordinates = tuple(tuple(to_number(v, f"{name}: a coordinate") for v in at) for at in coordinates)
             self.shape = shape
-            if len(self.coordinates) != self.n_points or len(set(map(len, self.coordinates))) > 1:
+            lengths = [len(at) for at in self.coordinates]
+            if lengths != [max([1, *lengths])] * self.n_points:
                 raise InputError(f"{name}: {self.n_points} points need {self.n_points} coordinate rows of one length")
         if concept_names is not None:
             if len(concept_names) != len(table):

@@ -12,7 +12,7 @@ from samplecomp.classes.families.combinatorial import (
     tree,
     warmuth,
 )
-from samplecomp.classes.families.geometric import halfplanes, random_points, rectangles
+from samplecomp.classes.families.geometric import discs, halfplanes, halfspaces, random_points, rectangles, squares
 from samplecomp.classes.families.graphs import balls, neighbourhoods
 from samplecomp.classes.families.seeded import random_class, random_maximal, random_real
 
@@ -20,7 +20,9 @@ __all__ = [
     "at_most",
     "balls",
     "cube",
+    "discs",
     "halfplanes",
+    "halfspaces",
     "intervals",
     "monomials",
     "neighbourhoods",
@@ -32,6 +34,7 @@ __all__ = [
     "random_real",
     "rectangles",
     "singletons",
+    "squares",
     "thresholds",
     "tree",
     "warmuth",

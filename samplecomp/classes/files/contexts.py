@@ -32,4 +32,7 @@ def parse_context(text: str, name: str) -> ConceptClass:
             raise InputError(f"{name}, line {number}: expected {n_attributes} marks X, . or ?, not {row!r:.60}")
     marks = "".join(row for _, row in lines[-n_objects:]).translate(_MARKS).encode()
     table = np.array([0, 1, -1], np.int8)[np.frombuffer(marks, np.uint8).reshape(n_objects, n_attributes)]
-    return ConceptClass(table, point_names=own_names(line for _, line in lines[n_objects:-n_objects]), name=name)
+    objects, attributes = (
+        own_names(line for _, line in part) for part in (lines[:n_objects], lines[n_objects:-n_objects])
+    )
+    return ConceptClass(table, point_names=attributes, name=name, concept_names=objects)

@@ -12,8 +12,10 @@ from samplecomp.core.sizes import require_size
 from samplecomp.runtime.errors import InputError
 from samplecomp.runtime.limits import checkpoint
 
-_BRACED = re.compile(r"(?:[^{}]*[=:]\s*)?(?:(?:frozen)?set(\())?\{(?P<inside>[^{}]*)\}(?(1)\))\s*[,;]?")
-_SET_NAME = re.compile(r"^\w+(?: =|:)(?=\s|$)")
+_BRACED = re.compile(
+    r"(?:(?P<name>[^{}]*)[=:]\s*)?(?:(?:frozen)?set(?P<call>\())?\{(?P<inside>[^{}]*)\}(?(call)\))\s*[,;]?"
+)
+_SET_NAME = re.compile(r"^(\w+)(?: =|:)(?=\s|$)")
 _LISTED = re.compile(r"\[([^\[\]]*)\],?")
 _EMPTY = ("\N{EMPTY SET}", "set()", "frozenset()")
 _WHOLE = r"""(?:(?<![^\s,;])(?:"[^"]*"|'[^']*')|\([^()]*\)|\[[^\[\]]*\])"""
@@ -30,7 +32,7 @@ def parse_sets(text: str, name: str, reading: Reading) -> ConceptClass:
         return parse_hypergraph(text, name)
     lines = [(number, line.strip()) for number, line in content_lines(text) if not line.startswith("% ")]
     require_size(len(lines) - 1, 0, name)
-    points, sets = None, list[list[str]]()
+    points, sets, names = None, list[list[str]](), list[str]()
     for number, line in lines:
         checkpoint()
         place = f"{name}, line {number}"
@@ -38,10 +40,12 @@ def parse_sets(text: str, name: str, reading: Reading) -> ConceptClass:
             points = _elements(line[len(_GROUND_SET) :].strip(" \t{}"), place)
         elif braced := _BRACED.fullmatch(line):
             sets.append(_elements(braced["inside"], place))
+            names.append(unquoted((braced["name"] or "").removesuffix(":")))
         elif "{" in line or "}" in line:
             raise InputError(f"{place}: expected one set in braces, not {line!r:.60}")
         elif line in _EMPTY or sets or points is not None or not _is_title(line, lines[-_SAMPLED_LINES:]):
             sets.append(_bare_elements(line, place))
+            names.append(named[1] if (named := _SET_NAME.match(line)) else "")
     if "{" not in text and sets and all(sets):
         _require_no_empty_set(text, name, lines[-len(sets)][0])
     if reading.file_format != "sets" and _are_rows(sets):
@@ -49,7 +53,7 @@ def parse_sets(text: str, name: str, reading: Reading) -> ConceptClass:
             f"{name}: the lines have one length and repeat elements, as rows of labels do; "
             "pass --input-format table or --input-format sets"
         )
-    concepts = from_sets(sets, points, name)
+    concepts = from_sets(sets, points, name, names if any(names) else None)
     _require_one_spelling(concepts)
     return concepts
 

@@ -3,7 +3,7 @@
 import itertools
 import re
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from typing import cast
 
@@ -27,6 +27,7 @@ from samplecomp.runtime.errors import InputError
 
 EXTRAS = "# samplecomp:"
 """Starts a comment with the fields of the JSON format that rows cannot hold."""
+CORNER = "concept"
 _COMPACT = re.compile(r"[0-9*?]+|[+\-*?]+")
 _NO_NUMBER = re.compile(r"0[0-9*?]+|[0-9]+[*?][0-9*?]*|[*?][0-9*?]+|[01]{3,}|[+\-*?]{2,}")
 _BRACKETED_ROW = re.compile(r"^ *[(\[{]([^()\[\]{}\n]*)[)\]}] *[,;]? *$", re.MULTILINE)
@@ -44,25 +45,32 @@ def parse_table(text: str, name: str, reading: Reading) -> ConceptClass:
         extras = cast(dict[str, object], decode_class_json(comment[1], name))
         if reading.ignored and "perturbations" in extras:
             raise InputError(f"{name} has perturbation sets; in place of --ignore, write restrict({name}, COLUMNS)")
-        if reading.ignored and "coordinates" in extras:
-            raise InputError(f"{name} has coordinates; in place of --ignore, write restrict({name}, COLUMNS)")
+        if reading.ignored:  # These lists follow the columns and the rows of the whole table.
+            extras = {field: value for field, value in extras.items() if field not in ("coordinates", "concept_names")}
         return class_from_json(class_to_json(concepts) | extras, name)
     return concepts
 
 
-def class_from_cells(cells: Cells, reading: Reading, text: str = "") -> ConceptClass:
-    """The class in a table of cells. `text` is their file, which also has the comments and the blank rows."""
+def class_from_cells(cells: Cells, reading: Reading, text: str = "", index: Sequence[object] = ()) -> ConceptClass:
+    """The class in a table of cells. `text` is their file, which also has the comments and the blank rows.
+
+    `index` names the concepts if no column does.
+    """
     if not cells.rows or not cells.rows[0]:
         raise InputError(f"{cells.name} has no cells")
     require_size(len(cells.rows) - 1, len(cells.rows[0]) - 1, cells.name)
     table = find_layout(cells, reading)
     body, header = table.body, table.header
+    names = own_names(table.row_names or (index if len(index) == len(body.rows) else ()))
+    if names and cells.rows[0][0] == CORNER and are_placeholders(names):
+        names = None
     if reading.missing is not None and not table.row_names and (blank := re.search(r"^[,;\t]+$", text, re.MULTILINE)):
         line = text.count("\n", 0, blank.start()) + 1
         raise InputError(f"{cells.name}, line {line} could be a blank row or a concept; delete it or fill in a cell")
     if not _has_long_labels(reading) and _holds_whole_concepts(body, bool(header), reading):
         rows = [(line, cell) for line, row in zip(body.lines, body.rows, strict=True) for cell in row]
-        return as_stated(_from_strings(rows, body.name, None), replace(reading, ignore=()))
+        names = names if len(rows) == len(body.rows) else None
+        return as_stated(_from_strings(rows, body.name, None, names), replace(reading, ignore=()))
     if header is None and reading.header is None and text:  # numpy.savetxt writes its header as a comment.
         header = _names_in(_comment_above(text, cells.lines[0]), len(body.rows[0]), body.separator)
     if header and (bad := [cell for cell, count in Counter(header).items() if count > 1 or not cell]):
@@ -74,7 +82,13 @@ def class_from_cells(cells: Cells, reading: Reading, text: str = "") -> ConceptC
     meaning = read_labels(body, reading)
     code = {cell: i for i, cell in enumerate(meaning)}
     codes = np.fromiter(map(code.__getitem__, itertools.chain.from_iterable(body.rows)), np.int32)
-    return from_codes(codes.reshape(len(body.rows), -1), list(meaning.values()), body.name, own_names(header or ()))
+    codes = codes.reshape(len(body.rows), -1)
+    return from_codes(codes, list(meaning.values()), body.name, own_names(header or ()), names)
+
+
+def are_placeholders(names: Sequence[str]) -> bool:
+    """Whether these are what samplecomp writes under `CORNER` for concepts without names."""
+    return any(all(name == f"{prefix}{row}" for row, name in enumerate(names)) for prefix in "ch")
 
 
 def class_from_rows(rows: Iterable[Iterable[object]], name: str, reading: Reading) -> ConceptClass:
@@ -140,7 +154,9 @@ def _is_compact(rows: list[str], *, certain: bool) -> bool:
     return not certain and not numbers and rows[-1] in compact and max(map(len, compact)) > 1
 
 
-def _from_strings(lines: list[tuple[int, str]], name: str, point_names: list[str] | None) -> ConceptClass:
+def _from_strings(
+    lines: list[tuple[int, str]], name: str, point_names: list[str] | None, concept_names: list[str] | None = None
+) -> ConceptClass:
     first_number, first = lines[0]
     require_size(len(lines), len(first), name)
     joined = "".join([row for _, row in lines])
@@ -156,7 +172,7 @@ def _from_strings(lines: list[tuple[int, str]], name: str, point_names: list[str
     used = [character for character in alphabet if character in joined]
     numbered = joined.encode().translate(bytes.maketrans("".join(used).encode(), bytes(range(len(used)))))
     codes = np.frombuffer(numbered, np.uint8).reshape(len(lines), len(first))
-    return from_codes(codes, used, name, own_names(point_names or ()))
+    return from_codes(codes, used, name, own_names(point_names or ()), concept_names)
 
 
 def _comment_above(text: str, line: int) -> str:

@@ -9,8 +9,8 @@ import msgspec
 import numpy as np
 
 from samplecomp.classes.building import own_names
-from samplecomp.classes.files.reading import ALL_LABELS, MOST_BYTES, Reading, require_few_cells
-from samplecomp.classes.files.tables import EXTRAS, parse_table
+from samplecomp.classes.files.reading import ALL_LABELS, MOST_BYTES, Reading, note, require_few_cells
+from samplecomp.classes.files.tables import CORNER, EXTRAS, are_placeholders, parse_table
 from samplecomp.core.class_document import FORMAT
 from samplecomp.core.class_writer import annotations, class_to_json
 from samplecomp.core.concept_class import ConceptClass
@@ -40,9 +40,14 @@ def save_class(concepts: ConceptClass, path: PathLike) -> None:
 
 def _table_text(concepts: ConceptClass, suffix: str) -> str:
     """People add columns to a .csv file, so it gets the names c0, c1... of `saved_class` only if it needs them."""
-    if suffix == ".csv" and _reads_back(text := _to_csv(concepts, "h"), concepts, Reading()):
+    if suffix == ".csv" and concepts.concept_names:
+        column = _own_column(concepts)
+        if column and _reads_back(text := _to_csv(concepts, column), concepts, Reading()):
+            return text
+        note(f"a .csv file cannot hold the concept names of {concepts.name}; a .txt or .json file can")
+    if suffix == ".csv" and _reads_back(text := _to_csv(concepts, _placeholders(concepts, "h")), concepts, Reading()):
         return text
-    text = class_to_text(concepts) if suffix == ".txt" else _to_csv(concepts, "c")
+    text = class_to_text(concepts) if suffix == ".txt" else _to_csv(concepts, _placeholders(concepts, "c"))
     if not _reads_back(text, concepts, _AS_IT_STANDS):
         raise InputError(
             f"a {suffix} file cannot hold all of {concepts.name} (its perturbation sets, unused labels or unusual "
@@ -66,7 +71,9 @@ def class_to_text(concepts: ConceptClass) -> str:
         extras["labels"] = [label_to_json(label) for label in concepts.labels]
     if concepts.perturbations is not None:
         extras["perturbations"] = concepts.perturbations
-    extras |= {field: value for field, value in annotations(concepts).items() if field != "concept_names"}
+    extras |= annotations(concepts)
+    if column := _own_column(concepts):
+        del extras["concept_names"]
     comment = f"{EXTRAS} {msgspec.json.encode({'format': FORMAT, **extras}).decode()}\n" if extras else ""
     if _is_compact(concepts):
         characters = np.frombuffer("".join(_label_cells(concepts)).encode(), np.uint8)[concepts.table]
@@ -74,27 +81,42 @@ def class_to_text(concepts: ConceptClass) -> str:
     header = [_quoted(defused(concepts.point_name(x))) for x in range(concepts.n_points)]
     written = [_quoted(cell) for cell in _label_cells(concepts)]
     widths = [max(len(name), min(max(map(len, written)), 20)) for name in header]
-    line = "{:<8}" + "".join(f" {{:>{width}}}" for width in widths) + "\n"
-    return comment + "".join(line.format(*row) for row in _named_rows(concepts, header, written, "c"))
+    names = list(map(_quoted, column or _placeholders(concepts, "c")))
+    name_width = min(max(8, *map(len, names)), 32)
+    line = f"{{:<{name_width}}}" + "".join(f" {{:>{width}}}" for width in widths) + "\n"
+    return comment + "".join(line.format(*row) for row in _named_rows(concepts, header, written, names))
 
 
 def _is_compact(concepts: ConceptClass) -> bool:
-    return not concepts.point_names and all(re.fullmatch(r"[0-9]", str(label)) for label in concepts.labels)
+    named = concepts.point_names or concepts.concept_names
+    return not named and all(re.fullmatch(r"[0-9]", str(label)) for label in concepts.labels)
 
 
-def _to_csv(concepts: ConceptClass, prefix: str) -> str:
+def _own_column(concepts: ConceptClass) -> list[str] | None:
+    """A title and the concepts' names, unless a reader would not know them for names."""
+    names = concepts.concept_names or ()
+    column = ["name" if are_placeholders(names) else CORNER, *map(defused, names)]
+    legible = all(name and name == name.strip() and name.isprintable() for name in names)
+    return column if legible and own_names(names) and len(set(column)) == len(column) else None
+
+
+def _placeholders(concepts: ConceptClass, prefix: str) -> list[str]:
+    return [CORNER, *(f"{prefix}{row}" for row in range(concepts.n_concepts))]
+
+
+def _to_csv(concepts: ConceptClass, names: list[str]) -> str:
     header, written = [defused(concepts.point_name(x)) for x in range(concepts.n_points)], _label_cells(concepts)
-    plain = all(map(_PLAIN.fullmatch, header + written))
+    plain = all(map(_PLAIN.fullmatch, header + written + names))
     stream = io.StringIO()
     writer = csv.writer(stream, quoting=csv.QUOTE_MINIMAL if plain else csv.QUOTE_ALL, lineterminator="\n")
-    writer.writerows(_named_rows(concepts, header, written, prefix))
+    writer.writerows(_named_rows(concepts, header, written, names))
     return stream.getvalue()
 
 
-def _named_rows(concepts: ConceptClass, header: list[str], written: list[str], prefix: str) -> list[list[str]]:
-    """A header and a column of names under `concept`, which leave a reader nothing to guess."""
+def _named_rows(concepts: ConceptClass, header: list[str], written: list[str], names: list[str]) -> list[list[str]]:
+    """A header and a column of names under a title, which leave a reader nothing to guess."""
     body = np.array(written, object)[concepts.table].tolist()
-    return [["concept", *header], *([f"{prefix}{i}", *row] for i, row in enumerate(body))]
+    return [[name, *row] for name, row in zip(names, [header, *body], strict=True)]
 
 
 def _label_cells(concepts: ConceptClass) -> list[str]:
@@ -115,10 +137,10 @@ def saved_class(content: bytes, text: str, name: str) -> ConceptClass | None:
 
     A spreadsheet that saves a .csv file may keep its text, but change its line endings or add a byte-order mark.
     """
-    concepts = _parsed(text, name, _AS_IT_STANDS) if re.match(r'(#.*\n)*+("?concept|[0-9*]\n)', text) else None
-    if concepts and (text.endswith(class_to_text(concepts)) or content == _to_csv(concepts, "c").encode()):
+    concepts = _parsed(text, name, _AS_IT_STANDS) if re.match(r'(#.*\n)*+("?concept|name |[0-9*]\n)', text) else None
+    if concepts is None or text.endswith(class_to_text(concepts)):
         return concepts
-    return None
+    return concepts if content == _to_csv(concepts, _placeholders(concepts, "c")).encode() else None
 
 
 def _parsed(text: str, name: str, reading: Reading) -> ConceptClass | None:
@@ -134,5 +156,6 @@ def _reads_back(text: str, concepts: ConceptClass, reading: Reading) -> bool:
         again is not None
         and np.array_equal(again.table, concepts.table)
         and (again.labels, again.perturbations) == (concepts.labels, concepts.perturbations)
+        and again.concept_names in (None, concepts.concept_names)
         and own_names(again.point_names or ()) == own_names(concepts.point_names or ())
     )
