@@ -38,6 +38,7 @@ from .reductions.theorems import derive as derive
 from .reductions.theorems import inflate as inflate
 from .report.explanation import explain as explain
 from .report.export import export as export
+from .report.frames import to_dataframe as to_dataframe
 from .report.pictures.comparison import plot_comparison as plot_comparison
 from .report.pictures.figures import save_figure as save_figure
 from .report.pictures.graphs import plot_model as plot_model

@@ -33,5 +33,7 @@ def print_message(concepts: ConceptClass, message: Message, n_examples: int) -> 
     print_lines(cost, message_text(concepts, message))
 
 
-def print_predictor(concepts: ConceptClass, predictor: Predictor) -> None:
+def print_predictor(concepts: ConceptClass, predictor: Predictor, name: str | None) -> None:
     print_lines(*(f"{concepts.point_name(x)}: {label}" for x, label in enumerate(predictor)))
+    if name:
+        print_lines(f"This is the concept {name}.")

@@ -1,10 +1,10 @@
-"""The terminal view of `samplecomp info`."""
+"""The words of `samplecomp info`."""
 
 from collections.abc import Iterable, Sequence
 from typing import Any
 
 from samplecomp.report.console import print_lines
-from samplecomp.report.phrases import aligned, braced, span, summary
+from samplecomp.report.phrases import aligned, braced, shortened, span, summary
 
 _TITLES = {
     "vc": "VC dimension",
@@ -27,14 +27,16 @@ _MOST_LISTED = 40
 
 def print_info(document: dict[str, Any], labels: Sequence[object]) -> None:
     """Show a document of `samplecomp.info`, for a class with these labels."""
+    print_lines(info_heading(document, labels), style="bold")
+    print_lines(*aligned(list(info_rows(document))), *info_notes(document))
+
+
+def info_heading(document: dict[str, Any], labels: Sequence[object]) -> str:
     counts = document["points"], document["concepts"], labels
-    print_lines(
-        summary(document["name"], *counts, partial=document["partial"], robust=document["robust"]), style="bold"
-    )
-    print_lines(*aligned(list(_rows(document))), *_notes(document))
+    return summary(document["name"], *counts, partial=document["partial"], robust=document["robust"])
 
 
-def _rows(document: dict[str, Any]) -> Iterable[tuple[str, str, str]]:
+def info_rows(document: dict[str, Any]) -> Iterable[tuple[str, str, str]]:
     # On a binary class, several dimensions only repeat the VC dimension.
     folded = document["labels"] <= 2 and document["dimensions"].keys() >= {"vc", "graph", "natarajan", "ds"}
     for name, interval in document["intervals"].items():
@@ -46,7 +48,7 @@ def _rows(document: dict[str, Any]) -> Iterable[tuple[str, str, str]]:
             yield name.replace("_", "-"), _ANSWERS[holds], ""
 
 
-def _notes(document: dict[str, Any]) -> Iterable[str]:
+def info_notes(document: dict[str, Any]) -> Iterable[str]:
     if document["robust"]:
         yield "These are the dimensions of the table; they ignore the perturbation sets."
     if None in (*document["dimensions"].values(), *document["properties"].values()):
@@ -62,11 +64,15 @@ def _witness(name: str, document: dict[str, Any]) -> str:
     def point(x: int) -> str:
         return str(names[x] if names else x)
 
+    def row(number: int) -> str:
+        own = document["concept_names"][number] if "concept_names" in document else ""
+        return f"{number} ({shortened(own)})" if own else str(number)
+
     match name:
         case "vc" | "ds":
             return f"shatters {_listed(map(point, witness))}"
         case "dual_vc":
-            return f"shatters rows {_listed(map(str, witness))}"
+            return f"shatters rows {_listed(map(row, witness))}"
         case "graph" | "pseudo":
             return f"shatters {_listed(f'c({point(x)}) {_TESTS[name]} {label}' for x, label in witness)}"
         case "natarajan":
@@ -76,13 +82,13 @@ def _witness(name: str, document: dict[str, Any]) -> str:
         case "littlestone":
             return f"a mistake tree with root {point(witness['point'])}"
         case "teaching" if document["dimensions"][name] is None:
-            return f"row {witness['concept']} needs {document['intervals'][name][0]} or more points"
+            return f"row {row(witness['concept'])} needs {document['intervals'][name][0]} or more points"
         case "teaching":
-            return f"row {witness['concept']} is hardest, taught by {_listed(map(point, witness['points']))}"
+            return f"row {row(witness['concept'])} is hardest, taught by {_listed(map(point, witness['points']))}"
         case "recursive_teaching":
             return f"a subclass of {len(witness['core']):,} rows has none that is easier"
         case _:
-            return f"around row {witness['centre']} on {_listed(map(point, witness['points']))}"
+            return f"around row {row(witness['centre'])} on {_listed(map(point, witness['points']))}"
 
 
 def _listed(items: Iterable[str]) -> str:

@@ -21,8 +21,10 @@ from samplecomp.core.samples import count_samples
 from samplecomp.core.scheme import Scheme
 from samplecomp.core.table import MOST_SAVED_ROWS, ListingScheme, TableScheme
 from samplecomp.reductions.agnostic import Agnostic
+from samplecomp.report.concept_names import predictor_names
 from samplecomp.report.explanation import is_scheme_only
-from samplecomp.report.phrases import message_text, span
+from samplecomp.report.latex import LatexNames, joined
+from samplecomp.report.phrases import message_pieces, span
 from samplecomp.report.tables import Cell, Table
 from samplecomp.runtime.bits import Array
 from samplecomp.runtime.errors import InputError, TooLargeError
@@ -45,11 +47,16 @@ def label_cell(label: Label) -> Cell:
     return label if type(label) is int else str(label)
 
 
-def table_of(source: Scheme | Result) -> TableScheme:
-    """The table of a scheme, or of a result's scheme. A closed form is written out if that is quick."""
+def scheme_of(source: Scheme | Result) -> Scheme:
     scheme = source.scheme if isinstance(source, Result) else source
     if scheme is None:
         raise InputError(f"the result for {source.concepts.name} ({source.kind}) holds no scheme")
+    return scheme
+
+
+def table_of(source: Scheme | Result) -> TableScheme:
+    """The table of a scheme, or of a result's scheme. A closed form is written out if that is quick."""
+    scheme = scheme_of(source)
     if isinstance(scheme, TableScheme):
         return scheme
     if isinstance(scheme, Agnostic):  # It sends the messages of the scheme inside it.
@@ -68,29 +75,45 @@ def reading_order(scheme: TableScheme) -> Array:
     return np.lexsort((bits, np.strings.str_len(bits), *labels, *points.T[::-1], (points >= 0).sum(axis=1)))
 
 
-def scheme_table(source: Scheme | Result, most_rows: int | None = None) -> Table:
-    """Each message, and its predictor's label at each point."""
+def scheme_table(source: Scheme | Result, most_rows: int | None = None, latex: LatexNames | None = None) -> Table:
+    """Each message, its predictor's label at each point and, if that is a named concept, the name."""
+    latex = latex or LatexNames()
     scheme = table_of(source)
     concepts, shown = scheme.concepts, scheme.with_rows(reading_order(scheme)[:most_rows])
     if shown.predicts.size > MOST_CELLS:
         raise TooLargeError(f"the table would have {shown.predicts.size:,} cells, over the limit of {MOST_CELLS:,}")
-    rows = [[message_text(concepts, row.message), *map(label_cell, row.predicts)] for row in shown.rows()]
-    names = list(map(concepts.point_name, range(concepts.n_points)))
-    return Table(["message", *names], rows, f"{concepts.name}: a scheme of size {scheme.size}, {source.kind}", names)
+    names = [latex.cell(concepts.point_name(x)) for x in range(concepts.n_points)]
+    header = ["message", *names]
+    rows = [
+        [joined(message_pieces(names.__getitem__, row.message)), *map(label_cell, row.predicts)] for row in shown.rows()
+    ]
+    if concept_names := predictor_names(shown):
+        header.append("concept")
+        rows = [[*row, latex.cell(name)] for row, name in zip(rows, concept_names, strict=True)]
+    return Table(header, rows, f"{concepts.name}: a scheme of size {scheme.size}, {source.kind}", names)
 
 
-def results_table(results: Iterable[Result]) -> Table:
+def results_table(results: Iterable[Result], latex: LatexNames) -> Table:
     """One row per result: its least size, and what each end rests on."""
-    rows = [[r.concepts.name, _kind(r), _size(r), _lower_backing(r.evidence), _upper_backing(r)] for r in results]
+    rows = [
+        [
+            latex.cell(r.concepts.name),
+            latex.cell(kind_text(r)),
+            size_text(r),
+            _lower_backing(r.evidence),
+            _upper_backing(r),
+        ]
+        for r in results
+    ]
     return Table(["class", "kind", "size", "lower bound", "upper bound"], rows, "Least sizes", ["size"])
 
 
-def _size(result: Result) -> str:
+def size_text(result: Result) -> str:
     size = f"at most {result.upper}" if is_scheme_only(result) else span(result.lower, result.upper)
     return size if result.certified else f"{size} (not certified)"
 
 
-def _kind(result: Result) -> str:
+def kind_text(result: Result) -> str:
     if not isinstance(result.scheme, Agnostic):
         return str(result.kind)
     goal = result.scheme.goal  # In regression, the kind's epsilon is only the goal's step.

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import islice
 
+from samplecomp.classes.dimensions.survey import Info
 from samplecomp.classes.graphical import GraphicalClass
 from samplecomp.core.concept_class import ConceptClass
 from samplecomp.core.labels import UNDEFINED
@@ -20,6 +21,7 @@ from samplecomp.report.bench import bench_tables
 from samplecomp.report.comparison import comparison_table
 from samplecomp.report.console import plain
 from samplecomp.report.explanation import asked_answer, lower_reason, upper_reason, verdict
+from samplecomp.report.info import info_heading, info_notes, info_rows
 from samplecomp.report.listings import label_cell, scheme_table
 from samplecomp.report.phrases import class_summary, counted, perturbation_lines, shortened
 from samplecomp.report.search import census_table, conclusion, coverage_table, values_text
@@ -46,6 +48,10 @@ def _parts(subject: object) -> Iterable[str]:
             return [_line(f"{subject.concepts.name}: size {subject.size}, {subject.kind}", "b"), _scheme(subject)]
         case Result():
             return _result(subject)
+        case Info():
+            table = Table(["quantity", "value", "witness"], list(info_rows(subject)))
+            heading = _line(info_heading(subject, subject["label_values"]), "b")
+            return [heading, _table(table), *map(_line, info_notes(subject))]
         case Comparison():
             return [_table(comparison_table(subject))]
         case CheckReport():
@@ -84,7 +90,11 @@ def _class(concepts: ConceptClass) -> Iterator[str]:
     corner = concepts.table[:_MOST_ROWS, :_MOST_COLUMNS].tolist()
     rows = [[label_cell(concepts.labels[i]) if i >= 0 else UNDEFINED for i in row] for row in corner]
     names = list(map(concepts.point_name, range(len(corner[0]))))
-    yield _table(Table(names, rows, right=names), concepts.n_concepts, concepts.n_points)
+    table = Table(names, rows, right=names)
+    if concepts.concept_names:
+        named = [[name, *row] for name, row in zip(concepts.concept_names, rows, strict=False)]
+        table = replace(table, header=["concept", *names], rows=named)
+    yield _table(table, concepts.n_concepts, concepts.n_points + bool(concepts.concept_names))
     yield from map(_line, islice(perturbation_lines(concepts), _MOST_COLUMNS))
 
 

@@ -1,6 +1,6 @@
 """The small pieces of text that several views share."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 
 from samplecomp.core.concept_class import ConceptClass
 from samplecomp.core.scheme import Message
@@ -78,8 +78,12 @@ def perturbation_lines(concepts: ConceptClass) -> Iterator[str]:
 
 
 def message_text(concepts: ConceptClass, message: Message) -> str:
-    kept = (
-        f"{concepts.point_name(item[0])}: {item[1]}" if isinstance(item, tuple) else concepts.point_name(item)
-        for item in message.kept
-    )
-    return braced(kept) + (f" bits {message.bits}" if message.bits else "")
+    return "".join(message_pieces(concepts.point_name, message))
+
+
+def message_pieces(name_of: Callable[[int], str], message: Message) -> list[str]:
+    """Each point's name is a piece of its own, so that it can be typeset."""
+    pieces = []
+    for item in message.kept:
+        pieces += [", ", name_of(item[0]), f": {item[1]}"] if isinstance(item, tuple) else [", ", name_of(item)]
+    return ["{", *pieces[1:], f"}} bits {message.bits}" if message.bits else "}"]

@@ -9,6 +9,7 @@ from samplecomp.core.concept_class import ConceptClass
 from samplecomp.core.labels import UNDEFINED
 from samplecomp.core.result import Result
 from samplecomp.core.table import TableScheme
+from samplecomp.report.concept_names import predictor_names
 from samplecomp.report.console import plain, print_lines
 from samplecomp.report.explanation import argument_lines, asked_answer, lower_reason, upper_reason, verdict
 from samplecomp.report.phrases import aligned, class_summary, message_text
@@ -53,4 +54,7 @@ def _scheme_lines(scheme: TableScheme) -> list[str]:
     predictors = np.array([*map(plain, scheme.values), UNDEFINED], object)[scheme.predicts].tolist()
     messages = (plain(message_text(concepts, row.message)) for row in scheme.rows())
     rows = [[message, "->", *predictor] for message, predictor in zip(messages, predictors, strict=True)]
+    if concept_names := predictor_names(scheme):
+        names.append(" concept")
+        rows = [[*row, f" {plain(name)}"] for row, name in zip(rows, concept_names, strict=True)]
     return [f"  {line}" for line in aligned([["", "", *names], *rows], " ")]

@@ -13,7 +13,7 @@ from rich.text import Text
 
 from samplecomp.classes.files.writing import defused
 from samplecomp.report.console import console, plain
-from samplecomp.report.latex import latex_text, tabulars
+from samplecomp.report.latex import WIDE_PAGE, Typeset, latex_text, tabulars
 
 Cell = str | int | float | None
 
@@ -81,15 +81,17 @@ class Table:
 
     _repr_html_ = to_html
 
-    def to_latex(self, *, fold_columns: bool = False) -> str:
+    def to_latex(self, *, fold_columns: bool = False, page: int = WIDE_PAGE) -> str:
         """A `tabular` for each pageful, which needs no package. The title is a comment above them.
 
         With `fold_columns` a wide table is cut too, and its first column repeated.
         """
-        header, *rows = (list(map(_text, row)) for row in (self.header, *self.rows))
+        header, *rows = (
+            [cell if isinstance(cell, Typeset) else _text(cell) for cell in row] for row in (self.header, *self.rows)
+        )
         sides = "".join("r" if right else "l" for right in self._right_aligned())
-        comment = f"% {latex_text(plain(self.title))}\n" if self.title else ""
-        return comment + tabulars(header, rows, sides, fold_columns=fold_columns)
+        comment = f"% {latex_text(self.title)}\n" if self.title else ""
+        return comment + tabulars(header, rows, sides, page, fold_columns=fold_columns)
 
     def _right_aligned(self) -> list[bool]:
         return [

@@ -57,6 +57,10 @@ def test_a_wrong_scheme_never_reaches_a_paper(arguments, saved, capsys, tmp_path
         ("plot class ugm:9,9,9 --out a.png", "too many concepts"),
         ("plot graph warmuth --point x --out a.png", "no point 'x'"),
         ("plot scheme letters.json --out a.png", "not a samplecomp result"),
+        ("plot scheme result.json --message 0 --out a.png", "such as 0=1"),
+        ("plot scheme result.json --message 0=1,1=1 --out a.png", "never sends"),
+        ("plot scheme result.json --sample 7=1 --out a.png", "no point"),
+        ("export results result.json --latex cube:3 x", "no name in this table"),
         ("export results result.json --out a.doc", ".tex, .csv, .md or .html"),
         ("export results result.json --format word", "no table format"),
     ],
@@ -64,3 +68,26 @@ def test_a_wrong_scheme_never_reaches_a_paper(arguments, saved, capsys, tmp_path
 def test_bad_input_gets_one_line(arguments, cause, capsys):
     outcome = command(capsys, *arguments.split())
     assert outcome.code == 2 and cause in outcome.err and outcome.err.count("\n") == 1
+
+
+def test_results_by_kind_with_a_name_in_latex(capsys):
+    outcome = command(capsys, "export", "results", "result.json", "--by-kind", "--latex", "cube:2", "$Q_2$")
+    assert r"{$Q_2$} & 2 & 1 \\" in outcome.out
+
+
+def test_concept_names_reach_every_view(capsys, tmp_path):
+    (tmp_path / "named.csv").write_text("name,x,y\nflu,0,1\nwell,0,0\ncold,0,1\n")
+    for arguments in [
+        "show named.csv",
+        "solve named.csv --proper --table --out named.json",
+        "verify named.json --table",
+        "export scheme named.json",
+        "show named.json",
+    ]:
+        assert "flu = cold" in command(capsys, *arguments.split()).out, arguments
+    (tmp_path / "sample.csv").write_text("y,1\n")
+    message = command(capsys, "compress", "named.json", "sample.csv", "--json").out
+    assert "flu = cold" in command(capsys, "reconstruct", "named.json", message).out
+    for arguments in ("class named.csv", "scheme named.json --sample sample.csv"):
+        assert command(capsys, "plot", *arguments.split(), "--out", "a.svg").code == 0
+        assert "flu = cold" in (tmp_path / "a.svg").read_text()

@@ -1,3 +1,5 @@
+import json
+import pickle
 from pathlib import Path
 
 from shown import NAMES, ODD, ODD_SCHEME, long_scheme, read_html
@@ -38,3 +40,11 @@ def test_results_and_reports():
     assert "R3.7 | graph" in words(samplecomp.reduce(load(["aa", "ab", "bc", "cc"]), theorems=["R3.7"]))
     assert "All as expected" in words(samplecomp.check("RA.3"))
     assert "Counterexample 1 of" in words(samplecomp.search("vc <= 0", points=1))
+
+
+def test_info_is_a_plain_document_with_a_view():
+    concepts = load({"concepts": ["00", "01", "11"], "concept_names": ["<i>", "b", "c"]})
+    document = samplecomp.info(concepts)
+    assert json.loads(json.dumps(document)) == document == pickle.loads(pickle.dumps(document))
+    assert "VC dimension | 1 | shatters {" in words(document) and "row 1 (b) is hardest" in words(document)
+    assert "concept | 0 | 1 | <i> | 0 | 0" in words(concepts)

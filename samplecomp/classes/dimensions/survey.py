@@ -15,6 +15,7 @@ from samplecomp.core.concept_class import ConceptClass
 from samplecomp.core.labels import Label, label_to_json, to_label
 from samplecomp.runtime.errors import InputError
 from samplecomp.runtime.limits import DEFAULT_TIME_LIMIT, progress, seconds_left, until_stopped, within, within_share
+from samplecomp.runtime.notebook import ShownInNotebooks
 
 # For each name: what it needs of a class, and its search, given the class.
 _SEARCHES: dict[str, tuple[set[str], Callable[..., Dimension[Any] | bool]]] = {
@@ -46,6 +47,10 @@ _LIKE_VC: dict[str, Callable[[int, tuple[Label, ...]], object]] = {
 _FIRST_ROUND_SHARE = 0.1
 
 
+class Info(dict[str, Any], ShownInNotebooks):
+    """A plain document, with a view for notebooks."""
+
+
 def info(
     concepts: ConceptClass,
     time_limit: float | None = DEFAULT_TIME_LIMIT,
@@ -60,7 +65,7 @@ def info(
     survey = Survey(concepts, scale, only)
     with within(time_limit):
         survey.run()
-    return survey.document()
+    return Info(survey.document())
 
 
 class Survey:
@@ -144,6 +149,7 @@ class Survey:
             "intervals": {name: found and [found.lower, found.upper] for name, found in dimensions.items()},
             "witnesses": {name: found and _to_json(found.witness) for name, found in dimensions.items()},
             "properties": {name: self._properties.get(name) for name in self._names if name in _PROPERTIES},
+            **({"concept_names": list(concepts.concept_names)} if concepts.concept_names else {}),
         }
 
 

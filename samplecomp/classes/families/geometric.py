@@ -157,7 +157,7 @@ def _patterns(rows: Rows, what: str, share: int = 1) -> list[int]:
 def _below(axis: Sequence[Number]) -> tuple[list[Number], list[int]]:
     """The different values in order, and the points below each of them. The last mask holds all points."""
     values = sorted(set(axis))
-    at = [sum(1 << x for x, own in enumerate(axis) if own == value) for value in values]
+    at: list[int] = [sum(1 << x for x, own in enumerate(axis) if own == value) for value in values]
     return values, [0, *itertools.accumulate(at)]
 
 

@@ -41,13 +41,16 @@ def compress(result: Path, sample: Path, header: bool | None, encoding: str, jso
 def reconstruct(result: Path, message: str, json: bool) -> None:
     """Turn a message back into a predictor with a saved scheme."""
     from samplecomp.core.labels import label_to_json
+    from samplecomp.report.concept_names import predictor_name
     from samplecomp.report.console import print_json
     from samplecomp.report.construction import print_predictor
     from samplecomp.storage.schemes import read_message, saved_scheme
 
     scheme = saved_scheme(result)
     predictor = scheme.reconstruct(read_message(message, scheme))
+    name = predictor_name(scheme, predictor)
     if json:
-        print_json({"predicts": list(map(label_to_json, predictor)), "points": scheme.concepts.point_names})
+        document = {"predicts": list(map(label_to_json, predictor)), "points": scheme.concepts.point_names}
+        print_json(document | {"concept": name} if name else document)
     else:
-        print_predictor(scheme.concepts, predictor)
+        print_predictor(scheme.concepts, predictor, name)

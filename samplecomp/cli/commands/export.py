@@ -8,7 +8,7 @@ from typing import Any
 from samplecomp.cli.app import app
 from samplecomp.cli.class_options import Source, with_class
 from samplecomp.cli.goal_options import Reduction, with_reduction
-from samplecomp.cli.options import PATH, argument, option, with_optional_time_limit, with_result, with_time_limit
+from samplecomp.cli.options import PATH, argument, flag, option, with_optional_time_limit, with_result, with_time_limit
 from samplecomp.cli.view_options import saved_result, with_verify
 from samplecomp.runtime.errors import InputError
 from samplecomp.runtime.files import require_writable, write_file
@@ -16,6 +16,8 @@ from samplecomp.runtime.limits import within
 
 _with_out = option("--out", "FILE", "A .tex, .csv, .md or .html file.", type=PATH, show_default="standard output")
 _with_format = option("--format", "NAME", "latex, csv, markdown or html.", show_default="by suffix, or latex")
+_with_latex = option("--latex", "NAME TEX", "Write this LaTeX for a name. Repeatable.", nargs=2, multiple=True)
+Names = tuple[tuple[str, str], ...]
 
 
 @app.group()
@@ -27,24 +29,35 @@ def export() -> None:
 @argument("files", "RESULT...", "Results saved with --out.", type=PATH, nargs=-1, required=True)
 @_with_out
 @_with_format
+@flag("--by-kind", "A row for each class, with its VC dimension, and a column for each kind.")
+@_with_latex
 @with_verify
 @with_optional_time_limit
-def results(files: tuple[Path, ...], out: Path | None, format: str | None, verify: bool, time_limit: float) -> None:
+def results(
+    files: tuple[Path, ...],
+    out: Path | None,
+    format: str | None,
+    by_kind: bool,
+    latex: Names,
+    verify: bool,
+    time_limit: float,
+) -> None:
     """One row per saved result: its class, kind and size, and what each end rests on."""
-    _write(lambda: [saved_result(path, verify) for path in files], out, format, time_limit)
+    _write(lambda: [saved_result(path, verify) for path in files], out, format, time_limit, latex, by_kind=by_kind)
 
 
 @export.command()
 @with_result
 @_with_out
 @_with_format
+@_with_latex
 @with_verify
 @with_optional_time_limit
-def scheme(result: Path, out: Path | None, format: str | None, verify: bool, time_limit: float) -> None:
+def scheme(result: Path, out: Path | None, format: str | None, latex: Names, verify: bool, time_limit: float) -> None:
     """The scheme of a saved result: each message and its predictor."""
     from samplecomp.report.listings import table_of
 
-    _write(lambda: table_of(saved_result(result, verify)), out, format, time_limit)
+    _write(lambda: table_of(saved_result(result, verify)), out, format, time_limit, latex)
 
 
 @export.command()
@@ -58,7 +71,15 @@ def reduce(source: Source, reduction: Reduction, out: Path | None, format: str |
     _write(lambda: reduction(source()), out, format, time_limit)
 
 
-def _write(subject: Callable[[], Any], out: Path | None, format: str | None, time_limit: float) -> None:
+def _write(
+    subject: Callable[[], Any],
+    out: Path | None,
+    format: str | None,
+    time_limit: float,
+    latex: Names = (),
+    *,
+    by_kind: bool = False,
+) -> None:
     from samplecomp.report.console import plain
     from samplecomp.report.export import export, table_format
 
@@ -67,7 +88,8 @@ def _write(subject: Callable[[], Any], out: Path | None, format: str | None, tim
         require_writable(out)
     with within(time_limit):
         found = subject()
-    text = export(found, format=format, verify=False)  # `saved_result` has seen to that.
+    # `saved_result` has seen to the verifying.
+    text = export(found, format=format, verify=False, by_kind=by_kind, latex_names=dict(latex))
     if out:
         try:
             write_file(out, text.encode())

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from samplecomp.cli.app import app
 from samplecomp.cli.class_options import Source, with_class, with_model
@@ -77,13 +77,16 @@ def graph(source: Source, save: Save, point: tuple[str, ...], title: str | None)
 @with_result
 @_with_saving
 @flag("--beside-class", "Draw the class to its left.")
+@option("--message messages", "KEPT", "Draw this message, such as 0=1,3=0. Repeatable.", multiple=True)
+@option("--sample samples", "SAMPLE", "Draw the message of this sample, or sample file. Repeatable.", multiple=True)
+@flag("--table", "Draw a table, even if the points lie in the plane.")
 @_with_title
 @with_verify
-def scheme(result: Path, save: Save, beside_class: bool, title: str | None, verify: bool) -> None:
+def scheme(result: Path, save: Save, verify: bool, **options: Any) -> None:
     """The scheme of a saved result: which message decodes to what."""
     from samplecomp.report.pictures.matrices import plot_scheme
 
-    save(lambda: plot_scheme(saved_result(result, verify), beside_class=beside_class, title=title, verify=False))
+    save(lambda: plot_scheme(saved_result(result, verify), verify=False, **options))
 
 
 @plot.command()

@@ -30,9 +30,9 @@ def is_readable(n_rows: int, n_columns: int) -> bool:
     return n_rows * n_columns <= _MOST_CELLS and n_rows <= _MOST_ROWS and n_columns <= _MOST_COLUMNS
 
 
-def chosen(count: int) -> Array:
+def chosen(count: int, most: int = _MOST_LINES) -> Array:
     """The rows or columns for an image. Even steps would show patterns that a regular class does not have."""
-    return np.sort(np.random.default_rng(0).choice(count, min(count, _MOST_LINES), replace=False))
+    return np.sort(np.random.default_rng(0).choice(count, min(count, most), replace=False))
 
 
 @dataclass(frozen=True)
@@ -146,9 +146,10 @@ def draw_image(sheet: Sheet, heading: str, cells: Array, palette: Palette, colum
     sheet.reach(left + width, top + height)
 
 
-def draw_key(sheet: Sheet, palette: Palette, *, undefined: bool) -> None:
+def draw_key(sheet: Sheet, palette: Palette, *, undefined: bool, heading: str = "") -> None:
     """Under what is there."""
-    x, y, room = 0.0, sheet.bottom + LINE / 2, sheet.right
+    y, room = sheet.bottom + LINE / 2, sheet.right
+    x = sheet.line(0, y, heading) + LINE / 2 if heading else 0.0
     for index in palette.key() + [-1] * undefined:
         if x and x + LINE + text_width(palette.text(index)) > room:
             x, y = 0.0, y + LINE

@@ -1,18 +1,20 @@
 """A class and a scheme, each as a matrix with one column per point."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 from matplotlib.figure import Figure
 
 from samplecomp.checking.results import verify_result
 from samplecomp.classes.load import load
-from samplecomp.core.concept_class import ConceptClass
+from samplecomp.core.concept_class import ConceptClass, SampleLike
 from samplecomp.core.result import Result
 from samplecomp.core.scheme import Scheme
 from samplecomp.core.table import TableScheme
+from samplecomp.report.choosing import MessageLike, chosen_rows
+from samplecomp.report.concept_names import predictor_names
 from samplecomp.report.explanation import lower_reason, verdict
-from samplecomp.report.listings import reading_order, table_of
+from samplecomp.report.listings import reading_order, scheme_of, table_of
 from samplecomp.report.phrases import counted, message_text, shortened
 from samplecomp.report.pictures.grids import Grid, chosen, draw_grids, draw_image, draw_key, is_readable
 from samplecomp.report.pictures.lettering import legible, name_text
@@ -22,6 +24,7 @@ from samplecomp.runtime.bits import Array
 
 _MOST_MESSAGE_CHARACTERS = 120
 _MOST_REASON_CHARACTERS = 300
+_MOST_UNASKED_PANELS = 12
 
 
 def plot_class(concepts: ConceptClass | str, *, title: str | None = None) -> Figure:
@@ -41,46 +44,78 @@ def plot_class(concepts: ConceptClass | str, *, title: str | None = None) -> Fig
 
 
 def plot_scheme(
-    scheme: Scheme | Result, *, beside_class: bool = False, title: str | None = None, verify: bool = True
+    scheme: Scheme | Result,
+    *,
+    messages: Sequence[MessageLike] = (),
+    samples: Sequence[SampleLike | str] = (),
+    table: bool = False,
+    beside_class: bool = False,
+    title: str | None = None,
+    verify: bool = True,
 ) -> Figure:
-    """Each message and the predictor that it decodes to. `beside_class` puts the class to its left.
+    """Messages and the predictors that they decode to: these `messages` and those of these `samples`, or else all.
 
-    As with `export`, a result is checked first, unless `verify` is false.
+    Points on a line or in the plane are drawn where they lie, unless `table` or `beside_class` asks for a table.
+    `beside_class` puts the class to its left. As with `export`, a result is checked first, unless `verify` is false.
     """
     if verify and isinstance(scheme, Result):
         scheme = verify_result(scheme)
-    table, sheet = table_of(scheme), Sheet()
-    concepts, order = table.concepts, reading_order(table)
-    palette = Palette(table.values, real=table.kind.epsilon is not None)
-    heading = f"{counted(len(table), 'message')}, each with its predictor"
-    notes = []
-    if is_readable(len(table), concepts.n_points) and (not beside_class or is_readable(*concepts.table.shape)):
-        shown = table.with_rows(order)
-        names = [shortened(message_text(concepts, row.message), _MOST_MESSAGE_CHARACTERS) for row in shown.rows()]
-        rows = [f"{legible(name)} →" for name in names]
-        grid = Grid(heading, shown.predicts, palette, _point_names(concepts), rows, _kept(shown))
-        draw_grids(sheet, [*(_class_grids(concepts, palette) if beside_class else []), grid])
-        notes.append("Frames mark the kept points.")
-        if beside_class and concepts.is_robust:
-            notes.append("In the class, they mark where a concept is not constant on U(x).")
+    concepts, sheet = scheme.concepts, Sheet()
+    if messages or samples:
+        rows, examples = chosen_rows(scheme_of(scheme), messages, samples)
+        size = scheme_of(scheme).size
     else:
-        numbers, columns = chosen(len(table)), chosen(concepts.n_points)
-        shown, names = table.with_rows(order[numbers]), _point_names(concepts, columns)
-        if beside_class:
-            members = chosen(concepts.n_concepts)
-            draw_image(sheet, _class_heading(concepts), concepts.table[np.ix_(members, columns)], palette, names)
-            notes += [f"{len(members)} of the concepts are drawn, chosen at random."] * (
-                len(members) < concepts.n_concepts
-            )
-        kept = _kept(shown)[:, columns]
-        draw_image(sheet, f"{counted(len(table), 'message')}: the kept points", kept - 1, Palette(["kept"]), names)
-        draw_image(sheet, "Their predictors", shown.predicts[:, columns], palette, names)
-        draw_key(sheet, palette, undefined=concepts.is_partial)
-        notes += _image_notes(numbers, len(table), "message", columns, concepts)
+        whole = table_of(scheme)
+        rows, examples, size = whole.with_rows(reading_order(whole)), [], whole.size
+    palette = Palette(rows.values, real=rows.kind.epsilon is not None)
+    if concepts.coordinates and len(concepts.coordinates[0]) <= 2 and not (table or beside_class):
+        from samplecomp.report.pictures.plane import draw_panels
+
+        shown = rows if messages or samples else rows.with_rows(chosen(len(rows), _MOST_UNASKED_PANELS))
+        notes = draw_panels(sheet, shown, palette, examples)
+        if len(shown) < len(rows):
+            notes.append(f"{len(shown)} of the {counted(len(rows), 'message')} are drawn, chosen at random.")
+    elif is_readable(len(rows), concepts.n_points) and (not beside_class or is_readable(*concepts.table.shape)):
+        notes = _draw_cells(sheet, rows, palette, beside_class)
+    else:
+        notes = _draw_barcodes(sheet, rows, palette, beside_class)
     if title != "" and isinstance(scheme, Result) and scheme.evidence is not None:
         notes.append(f"Lower bound: {shortened(lower_reason(scheme), _MOST_REASON_CHARACTERS)}.")
-    claim = verdict(scheme) if isinstance(scheme, Result) else f"Size {table.size}, {scheme.kind}"
+    claim = verdict(scheme) if isinstance(scheme, Result) else f"Size {size}, {scheme.kind}"
     return sheet.finish(f"{shortened(concepts.name)}. {claim}" if title is None else title, notes)
+
+
+def _draw_cells(sheet: Sheet, table: TableScheme, palette: Palette, beside_class: bool) -> list[str]:
+    concepts = table.concepts
+    texts = [shortened(message_text(concepts, row.message), _MOST_MESSAGE_CHARACTERS) for row in table.rows()]
+    names = predictor_names(table) or [""] * len(table)
+    rows = [f"{legible(text)} → {name_text(name)}".rstrip() for text, name in zip(texts, names, strict=True)]
+    heading = f"{counted(len(table), 'message')}, each with its predictor"
+    grid = Grid(heading, table.predicts, palette, _point_names(concepts), rows, _kept(table) >= 0)
+    draw_grids(sheet, [*(_class_grids(concepts, palette) if beside_class else []), grid])
+    robust = ["In the class, they mark where a concept is not constant on U(x)."] * (
+        beside_class and concepts.is_robust
+    )
+    return ["Frames mark the kept points.", *robust]
+
+
+def _draw_barcodes(sheet: Sheet, table: TableScheme, palette: Palette, beside_class: bool) -> list[str]:
+    concepts, notes = table.concepts, []
+    numbers, columns = chosen(len(table)), chosen(concepts.n_points)
+    shown, names = table.with_rows(numbers), _point_names(concepts, columns)
+    if beside_class:
+        members = chosen(concepts.n_concepts)
+        draw_image(sheet, _class_heading(concepts), concepts.table[np.ix_(members, columns)], palette, names)
+        if len(members) < concepts.n_concepts:
+            notes.append(f"{len(members)} of the concepts are drawn, chosen at random.")
+    kept_palette = palette.on_white() if table.kind.labelled else Palette(["kept"])
+    heading = f"{counted(len(table), 'message')}: the kept {'examples' if table.kind.labelled else 'points'}"
+    draw_image(sheet, heading, _kept(shown)[:, columns], kept_palette, names)
+    draw_image(sheet, "Their predictors", shown.predicts[:, columns], palette, names)
+    if table.kind.labelled:
+        draw_key(sheet, kept_palette, undefined=False, heading="Kept labels:")
+    draw_key(sheet, palette, undefined=concepts.is_partial, heading="Predictions:")
+    return [*notes, *_image_notes(numbers, len(table), "message", columns, concepts)]
 
 
 def _point_names(concepts: ConceptClass, columns: Array | None = None) -> list[str]:
@@ -93,9 +128,8 @@ def _class_heading(concepts: ConceptClass) -> str:
 
 def _class_grids(concepts: ConceptClass, palette: Palette) -> list[Grid]:
     names = _point_names(concepts)
-    grids = [
-        Grid(_class_heading(concepts), concepts.table, palette, names, (), concepts.example_table != concepts.table)
-    ]
+    rows, framed = list(map(name_text, concepts.concept_names or ())), concepts.example_table != concepts.table
+    grids = [Grid(_class_heading(concepts), concepts.table, palette, names, rows, framed)]
     if concepts.perturbations:
         inside = np.array([np.isin(range(concepts.n_points), near) for near in concepts.perturbations], int)
         grids.append(Grid("Perturbation sets", inside, Palette([" ", "•"]), names, [f"U({name})" for name in names]))
@@ -103,9 +137,9 @@ def _class_grids(concepts: ConceptClass, palette: Palette) -> list[Grid]:
 
 
 def _kept(table: TableScheme) -> Array:
-    """1 where a row keeps a point."""
-    kept = np.zeros((len(table), table.concepts.n_points + 1), np.int8)  # The padding -1 lands in the last column.
-    np.put_along_axis(kept, table.kept_points, 1, axis=1)
+    """Where a row keeps a point, the index of its label, or 0 if unlabelled. Elsewhere -1."""
+    kept = np.full((len(table), table.concepts.n_points + 1), -1)  # The padding -1 lands in the last column.
+    np.put_along_axis(kept, table.kept_points, 0 if table.kept_labels is None else table.kept_labels, axis=1)
     return kept[:, :-1]
 
 

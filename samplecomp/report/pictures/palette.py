@@ -1,5 +1,6 @@
 """A colour for each label."""
 
+import copy
 from collections.abc import Sequence
 from fractions import Fraction
 
@@ -8,7 +9,7 @@ from matplotlib import colormaps
 from matplotlib.colors import to_rgba_array
 
 from samplecomp.core.labels import UNDEFINED, Label, label_order
-from samplecomp.report.pictures.figures import COLOURS, GREY, INK, PALE
+from samplecomp.report.pictures.figures import COLOURS, GREY, INK, ORANGE, PALE
 from samplecomp.report.pictures.lettering import name_text
 from samplecomp.runtime.bits import Array
 
@@ -33,6 +34,13 @@ class Palette:
         else:
             colours = to_rgba_array((_DISTINCT if len(values) > 1 else [GREY])[: len(values)])
         self.colours: Array = np.vstack([colours, to_rgba_array("white")])
+
+    def on_white(self) -> "Palette":
+        """For a few cells on a white ground, where the pale first colour would be lost."""
+        palette = copy.copy(self)
+        if not self.is_scale:
+            palette.colours = np.vstack([to_rgba_array(INK if len(self.values) > 2 else ORANGE), self.colours[1:]])
+        return palette
 
     def _positions(self) -> Array:
         numbers = [value for value in self.values if not isinstance(value, str)]
