@@ -18,7 +18,7 @@ _RAGGEDNESS = 1.3
 _CODE_WIDTH = 10
 _WIDE = re.compile("[A-Zmw%&#@]")
 _COLUMN_GAP = 2.4
-_LETTERS = set("ßæÆøØœŒłŁ")
+_LETTERS = set("ßæÆøØœŒłŁ\u2013\u2014\u2018\u2019\u201c\u201d\u2026")
 _ACCENTED = re.compile("[A-Za-z][\u0300-\u0304\u0306-\u0308\u030a-\u030c\u0327]")
 _LATIN_END = "\u0180"
 _GREEK = "αβγδεζηθικλμνξπρστυφχψωΓΔΘΛΞΠΣΥΦΨΩ"
@@ -94,8 +94,11 @@ def tabulars(header: Sequence[str], rows: Sequence[Sequence[str]], sides: str, p
 
 
 def latex_text(text: str) -> str:
-    if isinstance(text, Typeset):
-        return text.source
+    return text.source if isinstance(text, Typeset) else _escaped(text)
+
+
+@lru_cache(4096)
+def _escaped(text: str) -> str:
     escaped = "".join(_ESCAPES.get(c, c) if c.isascii() else _character(c) for c in plain(text))
     return re.sub("-(?=-)", "-{}", escaped)
 

@@ -86,10 +86,12 @@ class _Panels:
         frame = Rectangle(tuple(corner), *self.size, fill=False, edgecolor=GREY, linewidth=0.5, zorder=2)
         self.sheet.axes.add_patch(frame)
         polygons, labels = self._regions(self.table.predicts[row])
-        tints = 1 - _TINT * (1 - self.palette.colours[labels])
+        # The first colour is pale already, and any paler it would look like the white of `*`.
+        strengths = np.where((labels == 0) & (self.table.predicts < 0).any(), 1, _TINT)
+        tints = 1 - strengths[:, None] * (1 - self.palette.colours[labels])
         edges = "white" if polygons is self.cells else self.palette.colours[labels]
         regions = PolyCollection(list(map(placed, polygons)), facecolors=tints, edgecolors=edges, linewidths=0.6)
-        regions.set_snap(False)  # Snapping to pixels could move an edge past a point.
+        regions.set(snap=False, joinstyle="miter")  # Snapping to pixels could move an edge past a point.
         self.sheet.axes.add_collection(regions)
         regions.set_clip_path(frame.get_path(), frame.get_transform())
         self._draw_points(row, placed(self.positions), sample)

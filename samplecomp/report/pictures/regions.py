@@ -12,7 +12,7 @@ from samplecomp.runtime.bits import Array
 
 _RESOLUTION = 7
 """Decimal places. Points that agree in so many count as coinciding."""
-_FAN_RADIUS = 0.03
+_FAN_RADIUS = 0.05
 _MOST_PADDING = 0.06
 _FAR = 10.0
 _CORNERS = np.array([[-1, -1], [1, -1], [1, 1], [-1, 1]])
