@@ -7,7 +7,7 @@ from typing import Any
 
 import msgspec
 
-from samplecomp.core.evidence import Evidence, Part, Unchecked
+from samplecomp.core.evidence import Unchecked
 from samplecomp.core.kind import DEFAULTS, OPTIONS, Kind
 from samplecomp.core.result import Result
 from samplecomp.core.scheme import Scheme
@@ -55,7 +55,8 @@ def claims(result: Result) -> dict[str, Any]:
 
 
 def to_document(result: Result) -> dict[str, Any]:
-    from samplecomp.core.class_writer import annotations, class_to_json
+    from samplecomp.core.class_writer import class_to_json
+    from samplecomp.core.result_format import least_format
 
     concepts, scheme = result.concepts, result.scheme
     document: dict[str, Any] = {"format": 1, **claims(result)}
@@ -69,20 +70,9 @@ def to_document(result: Result) -> dict[str, Any]:
     document["class"] = class_to_json(concepts) if needs_rows else {"name": concepts.name}
     document["scheme"] = None if scheme is None else scheme_to_json(scheme)
     document["evidence"] = msgspec.to_builtins(result.evidence)
-    own_format = 1 if document["kind"].keys() <= _FORMAT_1_FIELDS and not annotations(concepts) else 2
-    document["format"] = max(own_format, _scheme_format(document["scheme"] or {}), _evidence_format(result.evidence))
+    kind_format = 1 if document["kind"].keys() <= _FORMAT_1_FIELDS else 2
+    document["format"] = max(kind_format, least_format(result, document["scheme"]))
     return document
-
-
-def _scheme_format(written: dict[str, Any]) -> int:
-    """A recipe may hold another scheme."""
-    if inner := written.get("parameters", {}).get("scheme"):
-        return _scheme_format(inner)
-    return 2 if "triggers" in written or "packed_table" in written else 1
-
-
-def _evidence_format(evidence: Evidence | None) -> int:
-    return int(getattr(evidence.inner if isinstance(evidence, Part) else evidence, "format", 1))
 
 
 @cache

@@ -1,3 +1,4 @@
+import hashlib
 import itertools
 import math
 import random
@@ -67,6 +68,11 @@ def test_published_counts():
     assert {spec: samplecomp.vc_dimension(load(spec)).value for spec in dimensions} == dimensions
 
 
+def test_a_seed_keeps_its_class():
+    table = load("halfplanes:12,seed=3").table
+    assert hashlib.md5(table.tobytes()).hexdigest().startswith("769a1d")  # As in release 0.1.0.
+
+
 def test_a_hair_decides():
     on_circle = [(5, 0), (3, 4), (-4, 3), (0, -5), (4, -3)]
     assert families.discs(on_circle).n_concepts == 5 * 4 + 2
@@ -100,6 +106,7 @@ def test_files_and_results_keep_the_coordinates(tmp_path):
     samplecomp.save(samplecomp.Result(concepts, samplecomp.Kind()), tmp_path / "result.json")
     again = [load(tmp_path / "a.txt"), load(tmp_path / "a.json"), samplecomp.verify(tmp_path / "result.json").concepts]
     assert {(each.coordinates, each.shape) for each in again} == {(concepts.coordinates, "squares")}
+    assert (tmp_path / "result.json").read_text().startswith('{"format":2,')
     assert load(tmp_path / "a.txt", ignore=1).coordinates is None
 
 

@@ -21,6 +21,7 @@ from samplecomp.report.pictures.lettering import legible, name_text
 from samplecomp.report.pictures.palette import Palette
 from samplecomp.report.pictures.sheet import Sheet
 from samplecomp.runtime.bits import Array
+from samplecomp.runtime.errors import TooLargeError
 
 _MOST_MESSAGE_CHARACTERS = 120
 _MOST_REASON_CHARACTERS = 300
@@ -65,7 +66,10 @@ def plot_scheme(
         rows, examples = chosen_rows(scheme_of(scheme), messages, samples)
         size = scheme_of(scheme).size
     else:
-        whole = table_of(scheme)
+        try:
+            whole = table_of(scheme)
+        except TooLargeError as error:
+            raise TooLargeError(f"{error}; choose a sample to draw (--sample, or `samples` in Python)") from None
         rows, examples, size = whole.with_rows(reading_order(whole)), [], whole.size
     palette = Palette(rows.values, real=rows.kind.epsilon is not None)
     if concepts.coordinates and len(concepts.coordinates[0]) <= 2 and not (table or beside_class):
