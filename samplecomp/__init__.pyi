@@ -48,6 +48,8 @@ from .runtime.errors import InputError as InputError
 from .runtime.errors import OutOfTime as OutOfTime
 from .runtime.errors import TooLargeError as TooLargeError
 from .runtime.errors import VerificationError as VerificationError
+from .schemes.certifying import certify as certify
+from .schemes.falsifying.search import falsify as falsify
 from .schemes.tabulate import tabulate as tabulate
 from .solver.fewer_samples import with_fewer_samples as with_fewer_samples
 from .solver.fractional import fractional_bound as fractional_bound

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from samplecomp.checking.coverage import ABSENT, Spans, marked, overlap
+from samplecomp.checking.coverage import ABSENT, Overlap, Spans, marked
 from samplecomp.checking.definitions import Example
 from samplecomp.checking.kernels.boxes import BitTable
 from samplecomp.checking.kernels.splitting import uncovered_subset
@@ -59,4 +59,4 @@ def _require_disjoint(spans: Spans, owners: Array) -> None:
         allowing = np.flatnonzero(unpack_words(np.bitwise_and.reduce(below.spaces[own]), i))
         allowed = ((sample[kept_points[allowing]] == kept_labels[allowing]) | ~is_kept[allowing]).all(axis=1)
         if (owners[allowing[allowed]] != owners[i]).any():
-            raise overlap(owners[i])
+            raise Overlap(owners[i])

@@ -12,7 +12,6 @@ import numpy as np
 from samplecomp.checking.definitions import Example
 from samplecomp.checking.kernels.boxes import BitTable
 from samplecomp.runtime.bits import Array
-from samplecomp.runtime.errors import VerificationError
 
 _MOST_CELLS = 1 << 31
 _MOST_MASKED_LABELS = 30
@@ -32,6 +31,10 @@ class Spans(NamedTuple):
     values: Array
     accepts: Array
     owners: Array | None
+
+
+class Overlap(Exception):
+    """The spans of the owner `args[0]` share a sample with those of another."""
 
 
 def unserved_sample(offered: Array, spans: Spans) -> list[Example] | None:
@@ -63,9 +66,5 @@ def marked(boxes: Array, radix: int, owners: Array | None) -> BitTable:
     table = BitTable(boxes.shape[1], radix)
     met = table.mark(np.ascontiguousarray(boxes, np.int64), owners)
     if owners is not None and met >= 0:
-        raise overlap(owners[met])
+        raise Overlap(owners[met])
     return table
-
-
-def overlap(row: int) -> VerificationError:
-    return VerificationError(f"the scheme is not stable: row {row} and an earlier row serve the same sample")

@@ -28,6 +28,11 @@ def require(holds: object, fault: str) -> None:
         raise VerificationError(fault)
 
 
+def fault_on(concepts: ConceptClass, sample: Sequence[tuple[int, Label]], before: str, after: str = "") -> Exception:
+    written = ", ".join(f"({concepts.point_name(x)}, {label})" for x, label in sample)
+    return VerificationError(f"{before} the sample {{{written}}}{after}", sample)
+
+
 def is_right(concepts: ConceptClass, kind: Kind, predictor: Sequence[Label], x: int, label: Label) -> bool:
     """A predictor is right on an example if it says its label, within the tolerance, on all of U(x).
 
@@ -53,7 +58,7 @@ def offered(concepts: ConceptClass) -> Array:
 
 
 def close(a: Label, b: Label, tolerance: Fraction) -> bool:
-    if isinstance(a, str) or isinstance(b, str):
+    if a == b or isinstance(a, str) or isinstance(b, str):
         return a == b
     return -tolerance <= a - b <= tolerance
 

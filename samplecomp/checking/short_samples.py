@@ -5,7 +5,7 @@ from itertools import combinations
 
 import numpy as np
 
-from samplecomp.checking.coverage import Spans, overlap
+from samplecomp.checking.coverage import Overlap, Spans
 from samplecomp.checking.definitions import Example
 from samplecomp.checking.kernels.ranges import extensions
 from samplecomp.core.example_index import ExampleIndex, slices, sorted_index
@@ -61,7 +61,7 @@ def _claim(owner_of: Array, samples: Array, owners: Array) -> None:
     unclaimed = owner_of[samples] < 0
     owner_of[samples[unclaimed]] = owners[unclaimed]
     for owner in owners[owner_of[samples] != owners][:1]:
-        raise overlap(owner)
+        raise Overlap(owner)
 
 
 class _SpanFinder:

@@ -5,8 +5,8 @@ from contextlib import suppress
 
 import numpy as np
 
-from samplecomp.checking.coverage import Spans, unserved_sample
-from samplecomp.checking.definitions import Example, accepts, offered, on_whole_neighbourhood, require
+from samplecomp.checking.coverage import Overlap, Spans, unserved_sample
+from samplecomp.checking.definitions import Example, accepts, fault_on, offered, on_whole_neighbourhood, require
 from samplecomp.core.table import TableScheme
 from samplecomp.runtime.bits import Array
 from samplecomp.runtime.errors import VerificationError
@@ -21,9 +21,14 @@ def check_spans(scheme: TableScheme) -> None:
     spans = _spans(scheme)
     if scheme.kind.stable:
         spans = _served_spans(scheme, spans, examples)
-    if (sample := _unserved(scheme, examples, spans)) is not None:
-        written = ", ".join(f"({concepts.point_name(x)}, {concepts.labels[y]})" for x, y in sample)
-        raise VerificationError(f"no message serves the sample {{{written}}}")
+    try:
+        sample = _unserved(scheme, examples, spans)
+    except Overlap as overlap:
+        from samplecomp.checking.overlaps import overlap_fault
+
+        raise overlap_fault(concepts, spans, *overlap.args) from None
+    if sample is not None:
+        raise fault_on(concepts, [(x, concepts.labels[y]) for x, y in sample], "no message serves")
 
 
 def _unserved(scheme: TableScheme, examples: Array, spans: Spans) -> list[Example] | None:
@@ -32,7 +37,7 @@ def _unserved(scheme: TableScheme, examples: Array, spans: Spans) -> list[Exampl
         return unserved_sample(examples, spans)
     n_domains = math.comb(examples.shape[1], min(most, examples.shape[1] // 2))
     if n_domains > _MOST_QUICK_DOMAINS:  # The table may well serve all samples, and that is quicker to see.
-        with suppress(VerificationError):
+        with suppress(Overlap):
             if unserved_sample(examples, spans) is None:
                 return None
     from samplecomp.checking.short_samples import unserved_short_sample
@@ -64,13 +69,15 @@ def _served_spans(scheme: TableScheme, spans: Spans, examples: Array) -> Spans:
     require(((rows >= 0) & (rows < len(scheme))).all(), "a served sample belongs to no row")
     require(((samples >= -1) & (samples < n_labels)).all(), "a served sample has a label that the class does not have")
     keeps, insists = spans.keeps[rows], spans.insists[rows]
+    for row in rows[~_realizable(samples, examples)][:1]:
+        raise VerificationError(f"row {row} serves a sample that no concept gets right")
     for holds, fault in [
         ((~keeps | (samples >= 0)) & ((insists < 0) | (insists == samples)), "without its kept examples"),
         (spans.accepts[spans.values[rows], samples] | (samples < 0), "that its predictor gets wrong"),
-        (_realizable(samples, examples), "that no concept gets right"),
     ]:
-        if not holds.all():
-            raise VerificationError(f"row {rows[np.argwhere(~holds)[0, 0]]} serves a sample {fault}")
+        for number in np.flatnonzero(~holds.all(axis=1))[:1]:
+            sample = [(x, scheme.values[y]) for x, y in enumerate(samples[number]) if y >= 0]
+            raise VerificationError(f"row {rows[number]} serves a sample {fault}", sample)
     exactly = np.eye(n_labels + 1, dtype=bool)
     exactly[-1] = False
     return Spans(keeps, insists, samples, exactly, rows)

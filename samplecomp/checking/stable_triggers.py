@@ -9,7 +9,6 @@ do, they also share the union of their kept sets.
 
 import numpy as np
 
-from samplecomp.checking.definitions import require
 from samplecomp.checking.kernels.ranges import completions, extensions
 from samplecomp.core.example_index import ExampleIndex
 from samplecomp.runtime.bits import Array
@@ -17,10 +16,13 @@ from samplecomp.runtime.bitsets import unpack_words
 from samplecomp.runtime.limits import checkpoint, require_memory
 
 
-def check_stability(
+def shared_samples(
     index: ExampleIndex, triggers: Array, kept: Array, rows: Array, may_occur: Array, most_examples: int | None
-) -> None:
-    """`kept` is `triggers` with -1 in place of each example that the trigger's row does not keep."""
+) -> Array:
+    """Samples in two ranges, as padded rows of example numbers. The scheme is stable if there are none.
+
+    `kept` is `triggers` with -1 in place of each example that the trigger's row does not keep.
+    """
     tail = int((kept != triggers).any(axis=1).argmax())
     sent = np.column_stack([rows[tail:], np.sort(kept[tail:], axis=1)])
     messages, message_of = np.unique(sent, axis=0, return_inverse=True)
@@ -34,7 +36,8 @@ def check_stability(
         completing = _flags(completions(np.vstack([head, unions]), len(index))[tail:], len(index), padding=False)
         holds_earlier = np.take_along_axis(completing, unions, axis=1).any(axis=1)
         is_sample = extensions(index, unions, most_examples).any(axis=1)
-        require((holds_earlier | ~is_sample).all(), "the scheme is not stable: two rows serve the same sample")
+        unions = unions[is_sample & ~holds_earlier]
+    return unions
 
 
 def _flags(words: Array, n_examples: int, padding: bool) -> Array:

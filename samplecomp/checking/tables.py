@@ -18,10 +18,7 @@ def verify_table(scheme: TableScheme) -> None:
 
         check_loss_table(scheme)
         return
-    concepts = scheme.concepts
-    Question(concepts, scheme.kind).require_within(BY_EXAMPLE, "the check of a table")
-    _check_messages(scheme)
-    _check_predictors(scheme)
+    check_rows(scheme)
     if scheme.triggers is not None:
         require(scheme.served is None, "a table has both triggers and served samples")
         from samplecomp.checking.triggers import check_triggers
@@ -31,6 +28,12 @@ def verify_table(scheme: TableScheme) -> None:
         from samplecomp.checking.spans import check_spans
 
         check_spans(scheme)
+
+
+def check_rows(scheme: TableScheme) -> None:
+    Question(scheme.concepts, scheme.kind).require_within(BY_EXAMPLE, "the check of a table")
+    _check_messages(scheme)
+    _check_predictors(scheme)
 
 
 def _require_rows(holds: Array, fault: str) -> None:

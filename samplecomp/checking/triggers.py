@@ -10,15 +10,17 @@ If each row keeps all of its trigger, the scheme is stable: every sample between
 For other stable tables, see `stable_triggers`.
 """
 
+from collections.abc import Iterable
+
 import numpy as np
 
-from samplecomp.checking.definitions import accepts, offered, on_whole_neighbourhood, require
+from samplecomp.checking.definitions import accepts, fault_on, offered, on_whole_neighbourhood, require
 from samplecomp.checking.kernels.ranges import completions, extensions
+from samplecomp.core.concept_class import Example
 from samplecomp.core.example_index import ExampleIndex, slices, sorted_index
 from samplecomp.core.table import TableScheme, Triggers
 from samplecomp.runtime.bits import Array
 from samplecomp.runtime.bitsets import pack_words, unpack_words
-from samplecomp.runtime.errors import VerificationError
 
 _CELLS_PER_CHUNK = 1 << 20
 
@@ -31,19 +33,20 @@ def check_triggers(scheme: TableScheme, triggers: Triggers) -> None:
     may_occur = extensions(index, sets, scheme.kind.max_sample) & ~completions(sets, len(index))
     mistakes = may_occur & ~_right_examples(scheme, index)[triggers.rows]
     for number in np.flatnonzero(mistakes.any(axis=1))[:1]:
-        missed = unpack_words(mistakes[number], len(index)).argmax()
-        sample = sorted({missed, *sets[number]} - {-1})
-        written = ", ".join(
-            f"({concepts.point_name(index.points[e])}, {concepts.labels[index.labels[e]]})" for e in sample
-        )
-        raise VerificationError(
-            f"row {triggers.rows[number]} is wrong on the sample {{{written}}}, which it is sent for"
-        )
+        missed = unpack_words(mistakes[number], len(index)).argmax().item()
+        sample = _spelled(scheme, index, [missed, *sets[number]])
+        raise fault_on(concepts, sample, f"row {triggers.rows[number]} is wrong on", ", which it is sent for")
     if scheme.kind.stable and not scheme.keeps_whole_triggers:
-        from samplecomp.checking.stable_triggers import check_stability
+        from samplecomp.checking.stable_triggers import shared_samples
 
         is_kept = (triggers.points[:, :, None] == scheme.kept_points[triggers.rows][:, None, :]).any(axis=2)
-        check_stability(index, sets, np.where(is_kept, sets, -1), triggers.rows, may_occur, scheme.kind.max_sample)
+        kept = np.where(is_kept, sets, -1)
+        for shared in shared_samples(index, sets, kept, triggers.rows, may_occur, scheme.kind.max_sample)[:1]:
+            raise fault_on(concepts, _spelled(scheme, index, shared), "the scheme is not stable: two rows serve")
+
+
+def _spelled(scheme: TableScheme, index: ExampleIndex, numbers: Iterable[int]) -> list[Example]:
+    return [(int(index.points[e]), scheme.values[index.labels[e]]) for e in sorted(set(numbers) - {-1})]
 
 
 def _example_numbers(scheme: TableScheme, triggers: Triggers, index: ExampleIndex) -> Array:

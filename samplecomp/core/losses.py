@@ -6,7 +6,7 @@ docs/losses.md defines them. `checking.losses` says the same for all samples at 
 from collections.abc import Iterable, Sequence
 from fractions import Fraction
 
-from samplecomp.core.concept_class import ConceptClass, Example, Sample, SampleLike
+from samplecomp.core.concept_class import ConceptClass, Example, Sample, SampleLike, distinct_rows
 from samplecomp.core.kind import WEIGHED, Kind
 from samplecomp.core.labels import UNDEFINED, Label
 from samplecomp.core.question import Question, label_set
@@ -56,15 +56,23 @@ def loss(kind: Kind, predictor: Sequence[Label], sample: Sequence[Example]) -> F
     return sum((error**kind.loss for error in errors), Fraction(0)) / len(errors)
 
 
-def first_serving(table: TableScheme, rows: Iterable[int], pairs: SampleLike) -> Message:
-    """The first message that the sample can form, and whose predictor loses at most epsilon more than any concept."""
-    concepts, kind = table.concepts, table.kind
-    sample = checked_sample(concepts, kind, pairs)
-    best = min(lost for concept in concepts.rows() if (lost := loss(kind, concept, sample)) is not None)
+def most_loss(concepts: ConceptClass, kind: Kind, sample: Sample) -> Fraction:
+    """What a predictor may lose on a sample: epsilon more than the best concept."""
+    if not kind.agnostic:
+        return kind.tolerance
+    on_sample = distinct_rows(concepts.table[:, [x for x, _ in sample]]).tolist()
+    renumbered = [(place, label) for place, (_, label) in enumerate(sample)]
+    losses = (loss(kind, [concepts.labels[i] for i in row], renumbered) for row in on_sample)
+    return min(lost for lost in losses if lost is not None) + kind.tolerance
+
+
+def first_serving(table: TableScheme, rows: Iterable[int], sample: Sample) -> Message:
+    """The first message that the sample can form, and whose predictor loses no more than it may."""
+    kind, most = table.kind, most_loss(table.concepts, table.kind, sample)
     offered = set(sample) if kind.labelled else {x for x, _ in sample}
     for number in rows:
         message = table.message(number)
         lost = loss(kind, table.predictor(number), sample) if offered.issuperset(message.kept) else None
-        if lost is not None and lost <= best + kind.tolerance:
+        if lost is not None and lost <= most:
             return message
-    raise VerificationError(f"the table has no message for the sample {list(sample)}")
+    raise VerificationError(f"the table has no message for the sample {list(sample)}", sample)

@@ -98,6 +98,12 @@ class Result(ShownInNotebooks):
         return f"<Result for {self.concepts.name}, {self.kind}: {status}, lower {self.lower}, upper {self.upper}>"
 
 
+def require_result(given: object, call: str) -> None:
+    if not isinstance(given, Result):
+        maker = "certify(scheme) verifies a scheme and gives" if isinstance(given, Scheme) else "open_result reads"
+        raise InputError(f"{call} takes a Result, not {type(given).__name__}; samplecomp.{maker} one")
+
+
 class Interrupted(KeyboardInterrupt):
     """Ctrl-C during `solve`. `result` is the best interval and scheme so far."""
 

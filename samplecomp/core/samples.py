@@ -1,5 +1,6 @@
 """Every realizable sample of a class, in any setting."""
 
+import math
 from collections import Counter
 from collections.abc import Iterator
 from itertools import islice
@@ -10,7 +11,7 @@ from samplecomp.runtime.limits import checkpoint
 
 
 def all_samples(concepts: ConceptClass, most_examples: int | None = None) -> Iterator[Sample]:
-    """Each sample once, the empty one first; only those of at most `most_examples` examples if that is given.
+    """Each sample once, after all that lie inside it; only those of at most `most_examples` examples if that is given.
 
     >>> list(all_samples(ConceptClass.from_rows(["00", "1*"])))
     [(), ((1, 0),), ((0, 1),), ((0, 0),), ((0, 0), (1, 0))]
@@ -33,10 +34,13 @@ def count_samples(concepts: ConceptClass, most: int, most_examples: int | None =
     >>> count_samples(ConceptClass.from_rows(["00", "01", "10", "11"]), 100)
     9
     """
-    if most_examples is not None:
+    longest = int((concepts.example_table >= 0).sum(axis=1).max())
+    if most_examples is not None and most_examples < longest:
+        if math.comb(longest, min(most_examples, longest // 2)) > most:
+            return None
         total = sum(1 for _ in islice(all_samples(concepts, most_examples), most + 1))
         return total if total <= most else None
-    if 1 << int((concepts.example_table >= 0).sum(axis=1).max()) > most:
+    if 1 << longest > most:
         return None
     # Samples that leave the same concepts consistent extend in the same ways, so they are counted together.
     ways = Counter({(1 << concepts.n_concepts) - 1: 1})

@@ -93,7 +93,9 @@ def scheme_to_json(scheme: Scheme) -> dict[str, Any]:
     if isinstance(scheme, TableScheme):
         return table_to_json(scheme)
     if scheme.recipe is None:
-        raise InputError("this scheme has no recipe to save; samplecomp.tabulate turns it into a table")
+        raise InputError(
+            "this scheme has no recipe to save; samplecomp.certify(scheme) gives a result that can be saved"
+        )
     return scheme.recipe._asdict()
 
 

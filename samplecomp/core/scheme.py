@@ -46,7 +46,7 @@ class Scheme(ShownInNotebooks, ABC):
 
     @abstractmethod
     def encode(self, sample: Sample) -> Message:
-        """The message for a realizable sample in column order."""
+        """The message for a sample in column order. It is realizable, except in agnostic regression."""
 
     @abstractmethod
     def decode(self, message: Message) -> Predictor:
@@ -55,6 +55,10 @@ class Scheme(ShownInNotebooks, ABC):
     def compress(self, sample: SampleLike) -> Message:
         """The message for a sample, given as {point: label} or as (point, label) pairs."""
         concepts, most = self.concepts, self.kind.max_sample
+        if self.kind.weighs_errors:
+            from samplecomp.core.losses import checked_sample
+
+            return self.encode(checked_sample(concepts, self.kind, sample))
         examples = concepts.examples(sample)
         if most is not None and len(set(examples)) > most:
             raise InputError(f"the sample has {len(set(examples))} examples, and this scheme is for at most {most}")

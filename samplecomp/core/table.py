@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from samplecomp.core.concept_class import ConceptClass, Sample, SampleLike
+from samplecomp.core.concept_class import ConceptClass, Sample
 from samplecomp.core.kind import Kind
 from samplecomp.core.labels import UNDEFINED, Label
 from samplecomp.core.question import Question
@@ -193,23 +193,18 @@ class TableScheme(Scheme):
             allows &= ~(keeps & (self.kept_labels[rows] != index)).any(axis=1)
         return np.asarray(allows)
 
-    def compress(self, sample: SampleLike) -> Message:
-        if not self.kind.weighs_errors:
-            return super().compress(sample)
-        from samplecomp.core.losses import first_serving
-
-        return first_serving(self, self._candidates.tolist(), sample)
-
     def encode(self, sample: Sample) -> Message:
         if self.kind.weighs_errors:
-            return self.compress(sample)
+            from samplecomp.core.losses import first_serving
+
+            return first_serving(self, self._candidates.tolist(), sample)
         labels, usable = dict(sample), (1 << len(self._candidates)) - 1
         for x in range(self.concepts.n_points):
             if (x, label := labels.get(x)) not in self._conditions:
                 self._conditions[x, label] = pack(self._allowing(x, label)[None])[0]
             usable &= self._conditions[x, label]
         if not usable:
-            raise VerificationError(f"the table has no message for the sample {list(sample)}")
+            raise VerificationError(f"the table has no message for the sample {list(sample)}", sample)
         return self.message(int(self._candidates[lowest_bit(usable)]))
 
     def decode(self, message: Message) -> Predictor:

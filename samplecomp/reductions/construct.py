@@ -6,6 +6,7 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
+from samplecomp.checking.given import given_scheme
 from samplecomp.checking.schemes import verified_table
 from samplecomp.checking.tables import verify_table
 from samplecomp.core.concept_class import ConceptClass
@@ -55,7 +56,7 @@ def construct(
     epsilon: Number | None = None,
     loss: Number = "sup",
     agnostic: bool = False,
-    binary: Scheme | str | None = None,
+    binary: Scheme | Result | str | None = None,
     votes: int = DEFAULT_VOTES,
     seed: int = 0,
     time_limit: float | None = limits.DEFAULT_TIME_LIMIT,
@@ -72,6 +73,8 @@ def construct(
     1
     """
     began, goal = time.perf_counter(), Goal.of(epsilon, loss, agnostic)
+    if isinstance(concepts, Scheme | Result) or not isinstance(name, str):
+        raise InputError("construct takes a class and a name; for a scheme of your own, use samplecomp.certify(scheme)")
     Question(concepts)  # Refuses what is not a class.
     with limits.within(time_limit), limits.reporting(progress):
         if theorem := find_theorem(name):
@@ -107,7 +110,7 @@ def _binary_scheme(
     concepts: ConceptClass,
     theorem: Theorem,
     goal: Goal,
-    binary: Scheme | str | None,
+    binary: Scheme | Result | str | None,
     votes: int,
     seed: int,
     parameters: dict[str, Any],
@@ -119,7 +122,7 @@ def _binary_scheme(
     if parameters:
         raise InputError(f"{theorem.id} has no parameter {next(iter(parameters))!r:.60}")
     if not isinstance(binary, str | None):
-        return binary, "the given scheme"
+        return given_scheme(binary, "construct(binary=)"), "the given scheme"
     kind = binary_kind(binary or next(iter(theorem.routes)), votes)
     theorem.need_met_by(kind)
     Question(inflated, kind)

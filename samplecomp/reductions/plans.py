@@ -1,12 +1,16 @@
 """The rows of `reduce` before anything is solved: each is a theorem and a kind of binary scheme."""
 
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
+from samplecomp.checking.schemes import verified_table
 from samplecomp.classes.inflated import setting_of
 from samplecomp.core.concept_class import ConceptClass
 from samplecomp.core.kind import Kind
 from samplecomp.core.question import Question
+from samplecomp.core.scheme import Scheme
+from samplecomp.core.table import TableScheme
 from samplecomp.reductions.goal import Goal
 from samplecomp.reductions.inflation import Inflation
 from samplecomp.reductions.theorems import DEFAULT_VOTES, THEOREMS, Theorem, binary_kind, theorem_named
@@ -27,6 +31,8 @@ class Plan(NamedTuple):
     inflation: Inflation
     kinds: list[Kind]
     weakest: Kind
+    given: TableScheme | None = None
+    """A verified binary scheme that the row must use."""
 
     @property
     def name(self) -> str:
@@ -65,3 +71,10 @@ def plans_for(concepts: ConceptClass, goal: Goal, routes: Sequence[Route], votes
         else:
             plans.append(Plan(theorem, need, own, inflation, [kind], kind))
     return plans
+
+
+def with_given_scheme(plan: Plan, scheme: Scheme) -> Plan:
+    """The plan that uses this binary scheme, once it is verified, and seeks a lower bound for its own kind."""
+    plan.theorem.require_scheme_for(plan.inflation, scheme)
+    table = replace(verified_table(scheme), concepts=plan.inflation.binary)
+    return plan._replace(kinds=[table.kind], weakest=table.kind, given=table)

@@ -7,6 +7,7 @@ from dataclasses import replace
 from functools import cache
 from typing import Any
 
+from samplecomp.checking.given import given_scheme
 from samplecomp.classes.dimensions import Dimension, graph_dimension, pseudo_dimension, vc_dimension
 from samplecomp.core.concept_class import ConceptClass
 from samplecomp.core.kind import Kind
@@ -19,7 +20,7 @@ from samplecomp.reductions.comparison import Comparison, ReductionRow
 from samplecomp.reductions.engine import has_few_samples
 from samplecomp.reductions.goal import Goal, Number
 from samplecomp.reductions.optima import Asked, Optima
-from samplecomp.reductions.plans import Plan, Route, plans_for
+from samplecomp.reductions.plans import Plan, Route, plans_for, with_given_scheme
 from samplecomp.reductions.saved import recipe_with
 from samplecomp.reductions.theorems import theorem_named
 from samplecomp.runtime import limits
@@ -44,7 +45,7 @@ _MOST_PANELS = 200_000
 class Reductions:
     """One run of `reduce`. `optima` has what is known of each class, and `derived` each row's scheme by its name.
 
-    `direct` holds the questions about the class itself.
+    `direct` holds the questions about the class itself. A `given` binary scheme takes the place of the smallest found.
     """
 
     def __init__(
@@ -58,9 +59,12 @@ class Reductions:
         with_direct: bool = True,
         max_sample: int | None = None,
         grid: int | None = None,
+        given: Scheme | None = None,
     ) -> None:
         self.concepts, self._votes, self._seed = concepts, votes, seed
         self.plans = plans_for(concepts, goal, routes, votes)
+        if given is not None:
+            self.plans = [with_given_scheme(plan, given) for plan in self.plans]
         agnostic = [plan.goal.agnostic for plan in self.plans]
         self._goal = replace(goal, agnostic=True) if agnostic and all(agnostic) else goal
         self.direct: list[Asked] = []
@@ -68,6 +72,8 @@ class Reductions:
             self.direct = [(concepts, kind) for kind in _own_kinds(self._goal, max_sample, grid)]
         binary = [(plan.inflation.binary, kind) for plan in self.plans for kind in (*plan.kinds, plan.weakest)]
         self.optima = Optima([*binary, *self.direct], seed, workers)
+        for table in (plan.given for plan in self.plans if plan.given is not None):
+            self.optima.learn(Result(table.concepts, table.kind, table, None, "the given scheme", True, seed=seed))
         self.derived: dict[str, Result] = {}
 
     def run(self) -> Comparison:
@@ -105,7 +111,8 @@ class Reductions:
     def _row(self, plan: Plan, dimension: int | None, binary_vc: int | None) -> ReductionRow:
         theorem, goal, inflation = plan.theorem, plan.goal, plan.inflation
         # Of the smallest schemes, this is one with the fewest votes.
-        binary = min((self.optima.scheme(inflation.binary, kind) for kind in plan.kinds), key=lambda each: each.size)
+        found = (self.optima.scheme(inflation.binary, kind) for kind in plan.kinds)
+        binary = plan.given or min(found, key=lambda each: each.size)
         below, above = (self.optima.least(inflation.binary, kind) for kind in (plan.weakest, binary.kind))
         derived = theorem.derived(plan.need, inflation, binary, goal)
         scheme: Scheme = Agnostic(derived, goal) if goal.agnostic else derived
@@ -161,7 +168,7 @@ def _own_kinds(goal: Goal, max_sample: int | None, grid: int | None) -> list[Kin
 def compare(
     concepts: ConceptClass,
     theorem: str,
-    binary: str | None = None,
+    binary: Scheme | Result | str | None = None,
     *,
     epsilon: Number | None = None,
     loss: Number = "sup",
@@ -172,14 +179,22 @@ def compare(
 ) -> ReductionRow:
     """One row of `reduce`, with only its own solves. `binary` is any, proper, majority or stable; by default the first.
 
+    `binary` may also be a scheme for the inflated class. It is verified, and the row is derived from it.
+
     >>> compare(ConceptClass.from_rows(["aa", "ab", "bc", "cc"]), "R3.5", "majority").derived_bits
     0
     """
+    if isinstance(concepts, Scheme | Result):
+        raise InputError("compare takes a class and a theorem; a scheme for the inflated class goes in binary=")
     chosen = theorem_named(theorem)
-    need = chosen.route(binary)
+    if isinstance(binary, str | None):
+        given, need = None, chosen.route(binary)
+    else:
+        given = given_scheme(binary, "compare(binary=)")
+        need = chosen.need_met_by(given.kind)
     with limits.within(time_limit):
         goal = Goal.of(epsilon, loss, agnostic)
-        return Reductions(concepts, goal, [(chosen, need)], votes, seed, with_direct=False).run().rows[0]
+        return Reductions(concepts, goal, [(chosen, need)], votes, seed, with_direct=False, given=given).run().rows[0]
 
 
 def _dimension(name: str, concepts: ConceptClass) -> int | None:

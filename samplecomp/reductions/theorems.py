@@ -4,10 +4,12 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from fractions import Fraction
 
+from samplecomp.checking.given import given_scheme
 from samplecomp.classes.inflated import EXACT, SETTINGS, known_theorem, require_setting, theorem_id
 from samplecomp.core.concept_class import ConceptClass
 from samplecomp.core.kind import CLASSICAL, Kind
 from samplecomp.core.question import Setting
+from samplecomp.core.result import Result
 from samplecomp.core.scheme import Scheme
 from samplecomp.reductions import codes
 from samplecomp.reductions.agnostic import Agnostic, require_agnostic
@@ -81,12 +83,15 @@ class Theorem:
 
     def derived(self, need: str, inflation: Inflation, binary: Scheme, goal: Goal) -> Derived:
         """The scheme for realizable samples. An agnostic goal still needs its wrapper."""
+        self.require_scheme_for(inflation, binary)
+        return Derived(self.routes[need][1](inflation), binary, Fraction(0) if self.exact else goal.step)
+
+    def require_scheme_for(self, inflation: Inflation, binary: Scheme) -> None:
         if not _same_class(binary.concepts, inflation.binary):
             raise InputError(
                 f"{self.id} needs a scheme for {inflation.binary.name}, on {inflation.binary.n_points} points, "
                 f"and this one is for another class: {binary.concepts.name}"
             )
-        return Derived(self.routes[need][1](inflation), binary, Fraction(0) if self.exact else goal.step)
 
 
 def binary_kind(need: str, votes: int = DEFAULT_VOTES) -> Kind:
@@ -151,6 +156,8 @@ def find_theorem(name: str) -> Theorem | None:
 
 
 def theorem_named(name: str) -> Theorem:
+    if not isinstance(name, str):
+        raise InputError(f"a theorem is a name such as R3.2, not {type(name).__name__}; its scheme goes in binary=")
     return THEOREMS[known_theorem(name)]
 
 
@@ -165,7 +172,7 @@ def inflate(
 def derive(
     concepts: ConceptClass,
     theorem: str,
-    binary: Scheme,
+    binary: Scheme | Result,
     *,
     epsilon: Number | None = None,
     loss: Number = "sup",
@@ -174,8 +181,7 @@ def derive(
     """The scheme that a theorem makes of `binary`, a scheme for the inflated class. Neither is verified here."""
     chosen = theorem_named(theorem)
     goal = chosen.goal_for(concepts, Goal.of(epsilon, loss, agnostic))
-    if not isinstance(binary, Scheme):
-        raise InputError(f"the binary scheme must be a samplecomp.Scheme, not {type(binary).__name__}")
+    binary = given_scheme(binary, "derive")
     need = chosen.need_met_by(binary.kind)
     derived = chosen.derived(need, chosen.inflation(concepts, goal, need), binary, goal)
     scheme = Agnostic(derived, goal) if goal.agnostic else derived

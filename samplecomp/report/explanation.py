@@ -21,7 +21,7 @@ from samplecomp.core.evidence import (
 )
 from samplecomp.core.kind import Kind
 from samplecomp.core.question import label_set
-from samplecomp.core.result import Result
+from samplecomp.core.result import Result, require_result
 from samplecomp.core.table import TableScheme
 from samplecomp.report.phrases import braced, counted, span
 
@@ -66,6 +66,7 @@ def lower_reason(result: Result) -> str:
 
 def explain(result: Result) -> str:
     """The argument that no smaller scheme exists, with the samples that it uses where they are few."""
+    require_result(result, "explain")
     return "\n".join(argument_lines(result))
 
 

@@ -21,7 +21,8 @@ def naming(place: object, kind: type[Exception] = InputError) -> Iterator[None]:
     try:
         yield
     except kind as error:
-        raise type(error)(f"{place}: {error}") from None
+        error.args = (f"{place}: {error}",)
+        raise
 
 
 @contextmanager

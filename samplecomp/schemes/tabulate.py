@@ -5,7 +5,9 @@ from contextlib import suppress
 from dataclasses import replace
 from itertools import chain, combinations, islice
 
+from samplecomp.checking.given import given_scheme
 from samplecomp.checking.schemes import verified_table
+from samplecomp.core.result import Result
 from samplecomp.core.samples import all_samples
 from samplecomp.core.scheme import Message, Scheme
 from samplecomp.core.table import MOST_ROWS, ListingScheme, Row, TableScheme
@@ -13,12 +15,13 @@ from samplecomp.runtime.errors import InputError, TooLargeError
 from samplecomp.runtime.limits import checkpoint
 
 
-def tabulate(scheme: Scheme, *, most_rows: int = MOST_ROWS, stable: bool = True) -> TableScheme:
+def tabulate(scheme: Scheme | Result, *, most_rows: int = MOST_ROWS, stable: bool = True) -> TableScheme:
     """The table of the messages that `scheme` sends. Its size is the most that a sample really needs.
 
     A table is returned as it is and a `ListingScheme` lists itself, both unchecked. Any other scheme is run on every
     sample and checked. With `stable=False` the table drops a claim of stability, and so needs no `serves`.
     """
+    scheme = given_scheme(scheme, "tabulate")
     stable = stable and scheme.kind.stable
     if isinstance(scheme, ListingScheme):
         return scheme.list_messages(most_rows, stable)

@@ -11,7 +11,7 @@ from samplecomp.checking.refutations import refuted_clauses
 from samplecomp.core.concept_class import ConceptClass
 from samplecomp.core.evidence import Part, Proof
 from samplecomp.core.kind import Kind
-from samplecomp.core.result import Interrupted, Result
+from samplecomp.core.result import Interrupted, Result, require_result
 from samplecomp.runtime.errors import OutOfTime
 from samplecomp.runtime.limits import within
 from samplecomp.solver.certify import proved
@@ -21,6 +21,7 @@ _MOST_SAMPLES = 1_000
 
 def with_fewer_samples(result: Result, seconds: float = 3.0) -> Result:
     """`result` with a checked proof from as few of its samples as are found in about twice `seconds`."""
+    require_result(result, "with_fewer_samples")
     concepts, evidence = result.concepts, result.evidence
     inner = evidence.inner if isinstance(evidence, Part) else evidence
     if not isinstance(inner, Proof) or len(inner.samples) > _MOST_SAMPLES:

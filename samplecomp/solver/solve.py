@@ -11,7 +11,7 @@ from samplecomp.checking.schemes import verify_scheme
 from samplecomp.core.concept_class import ConceptClass
 from samplecomp.core.kind import BY_EXAMPLE, Kind
 from samplecomp.core.question import Question
-from samplecomp.core.result import Interrupted, Result, Unfinished
+from samplecomp.core.result import Interrupted, Result, Unfinished, require_result
 from samplecomp.core.scheme import Scheme
 from samplecomp.encodings.problem import Problem
 from samplecomp.runtime import limits
@@ -60,6 +60,8 @@ def solve(
     >>> solve(square).upper, solve(square, Kind(labelled=False)).upper
     (1, 2)
     """
+    if isinstance(concepts, Scheme | Result) or not isinstance(kind, Kind):
+        raise InputError("solve takes a class and a Kind; a scheme or a result to begin from goes in start=")
     if not kind.weighs_errors:
         Question(concepts, kind).require_within(BY_EXAMPLE, "solve")
     elif symmetry:
@@ -83,6 +85,7 @@ def resume(
     progress: Callable[[str], None] | None = None,
 ) -> Result:
     """Go on from both ends of `result`, once they are rechecked. The default seed is a new one, for a new search."""
+    require_result(result, "resume")
     if result.scheme is not None and result.scheme.agnostic:
         raise InputError("this result holds an agnostic scheme, which the search would replace by one that is not")
     with limits.within(time_limit), limits.reporting(progress):

@@ -5,7 +5,7 @@ from pathlib import Path
 from samplecomp.checking.bounds import part_of
 from samplecomp.checking.refutations import proof_text, refuted_clauses
 from samplecomp.core.evidence import Part, Proof
-from samplecomp.core.result import Result
+from samplecomp.core.result import Result, require_result
 from samplecomp.encodings.exchange import dimacs_lines, write_lines
 from samplecomp.runtime.errors import InputError
 from samplecomp.runtime.files import PathLike, require_writable
@@ -13,6 +13,7 @@ from samplecomp.runtime.files import PathLike, require_writable
 
 def export_proof(result: Result, stem: PathLike) -> tuple[Path, Path]:
     """Write `stem`.cnf, the reference encoding, and `stem`.drat, its refutation."""
+    require_result(result, "export_proof")
     concepts, evidence = result.concepts, result.evidence
     if isinstance(evidence, Part):
         concepts, evidence = part_of(concepts, result.kind, evidence.points, evidence.concepts), evidence.inner

@@ -8,7 +8,7 @@ from pathlib import Path
 import msgspec
 
 from samplecomp.checking.results import verify_result
-from samplecomp.core.result import Result
+from samplecomp.core.result import Result, require_result
 from samplecomp.core.schema import to_document
 from samplecomp.runtime.errors import InputError, TooLargeError
 from samplecomp.runtime.files import PathLike, mark_input, write_file
@@ -21,6 +21,7 @@ MOST_RESULT_BYTES = 400 << 20
 
 def save(result: Result, path: PathLike) -> None:
     """Write `result` in one step, so that an earlier file is never damaged. A name ending in .gz compresses."""
+    require_result(result, "save")
     content = msgspec.json.encode(to_document(result)) + b"\n"
     write_file(path, gzip.compress(content, 6, mtime=0) if _compressed(path) else content)
 
@@ -53,4 +54,6 @@ def verify(result: Result | PathLike, *, time_limit: float | None = None) -> Res
     An end that rests on a theorem or on a solver's word is checked only as far as it can be, so look at `certified`.
     """
     with within(time_limit):
-        return verify_result(open_result(result) if isinstance(result, str | os.PathLike) else result)
+        result = open_result(result) if isinstance(result, str | os.PathLike) else result
+        require_result(result, "verify")
+        return verify_result(result)

@@ -36,7 +36,7 @@ def test_a_table_inside_an_unverified_agnostic_scheme_is_checked():
 
 @pytest.mark.parametrize("most_rows", [1, 10**6], ids=["too large to list", "listed"])
 def test_a_derived_scheme_is_checked_although_its_samples_are_too_many(most_rows, monkeypatch):
-    monkeypatch.setattr("samplecomp.checking.schemes.MOST_ROWS", most_rows)
+    monkeypatch.setattr("samplecomp.checking.closed_forms.MOST_ROWS", most_rows)
     concepts = samplecomp.ConceptClass.from_rows(["a" * 30, "b" * 30, "a" * 15 + "c" * 15])
     binary = solve(samplecomp.inflate(concepts, "R3.2").binary).scheme
     derived = samplecomp.derive(concepts, "R3.2", binary)

@@ -103,7 +103,7 @@ def test_a_damaged_agnostic_recipe_does_not_verify(damage, tmp_path):
         ("nothing", {}, "no construction"),
         ("halving", {"binary": "stable"}, "not a reduction"),
         ("R3.7", {"binary": "proper"}, "needs a binary scheme that is stable"),
-        ("R3.7", {"binary": 3}, "must be a samplecomp.Scheme"),
+        ("R3.7", {"binary": 3}, "takes a samplecomp.Scheme"),
         ("R3.7", {"keep": 1}, "no parameter"),
     ],
 )

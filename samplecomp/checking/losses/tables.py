@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from samplecomp.checking.definitions import require
+from samplecomp.checking.definitions import fault_on, require
 from samplecomp.checking.losses.samples import Losses
 from samplecomp.core.kind import Kind
 from samplecomp.core.losses import require_meaningful
@@ -10,11 +10,15 @@ from samplecomp.core.question import label_set
 from samplecomp.core.scheme import Message
 from samplecomp.core.table import TableScheme
 from samplecomp.runtime.bits import Array
-from samplecomp.runtime.errors import VerificationError
 from samplecomp.runtime.limits import checkpoint
 
 
 def check_loss_table(scheme: TableScheme) -> None:
+    check_loss_rows(scheme)
+    _check_coverage(scheme)
+
+
+def check_loss_rows(scheme: TableScheme) -> None:
     require_meaningful(scheme.concepts, scheme.kind)
     _check_arrays(scheme)
     messages = [scheme.message(number) for number in range(len(scheme))]
@@ -34,7 +38,6 @@ def check_loss_table(scheme: TableScheme) -> None:
         require((scheme.predicts >= 0).all(), "a row predicts *, which is not a number")
         said = {scheme.values[index] for index in np.unique(scheme.predicts).tolist()}
         require(not scheme.kind.loss or said <= labels, "a row predicts something that is not a label")
-    _check_coverage(scheme, messages)
 
 
 def _check_arrays(scheme: TableScheme) -> None:
@@ -60,25 +63,23 @@ def _check_message(kind: Kind, message: Message, number: int) -> None:
     require(kind.count_bits or len(bits) == kind.bits, f"row {number} has {len(bits)} bits instead of {kind.bits}")
 
 
-def _check_coverage(scheme: TableScheme, messages: list[Message]) -> None:
+def _check_coverage(scheme: TableScheme) -> None:
     """Each row strikes off the samples that hold what it keeps, and on which its total is within the budget."""
     losses = Losses(scheme.concepts, scheme.kind, scheme.values)
     samples, budgets = losses.listed()
     errors = losses.errors(scheme.values, scheme.predicts)
     holds = _holders(losses, samples)
     unserved = np.ones(len(samples), bool)
-    for message, row_errors in zip(messages, errors, strict=True):
+    for number, row_errors in enumerate(errors):
         checkpoint()
         can_form = unserved
-        for item in message.kept:
+        for item in scheme.message(number).kept:
             can_form = can_form & holds[item]
         tried = np.flatnonzero(can_form)
         totals = losses.combine.reduce(row_errors.take(samples.take(tried, axis=0).T), axis=0, initial=0)
         unserved[tried[totals <= budgets[tried]]] = False
     if unserved.any():
-        sample = losses.spelled(samples[unserved.argmax()])
-        written = ", ".join(f"({scheme.concepts.point_name(x)}, {label})" for x, label in sample)
-        raise VerificationError(f"no message serves the sample {{{written}}}")
+        raise fault_on(scheme.concepts, losses.spelled(samples[unserved.argmax()]), "no message serves")
 
 
 def _holders(losses: Losses, samples: Array) -> dict[object, Array]:
