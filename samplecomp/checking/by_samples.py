@@ -103,7 +103,7 @@ class Run:
             self._mispredict(sample, "predicts *" if lost is None else f"loses {lost}, and may lose {most}", message)
 
     def _mispredict(self, sample: Sample, fault: str, message: Message) -> NoReturn:
-        if self._decoded(message, sample) != self.predictors[message]:
+        if self.decoded(message, sample) != self.predictors[message]:
             fault = "decodes a message otherwise than before, so decode depends on more than the message"
         self._fail(sample, fault, message)
 
@@ -163,11 +163,11 @@ class Run:
     def _add_row(self, message: Message, sample: Sample) -> set[Example]:
         n_points = self._concepts.n_points
         require_memory(len(self.predictors) * (n_points + 5) * _BYTES_PER_PREDICTION, "the table of the scheme")
-        self.predictors[message] = predictor = self._decoded(message, sample)
+        self.predictors[message] = predictor = self.decoded(message, sample)
         self.new_rows.append((Row(message, predictor), sample))
         return self._right_on.setdefault(message, set())
 
-    def _decoded(self, message: Message, sample: Sample) -> Predictor:
+    def decoded(self, message: Message, sample: Sample) -> Predictor:
         n_points = self._concepts.n_points
         decoded = self._call(self.scheme.decode, message, sample)
         try:

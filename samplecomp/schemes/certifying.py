@@ -2,17 +2,19 @@
 
 import time
 from collections.abc import Callable
+from dataclasses import replace
 
+from samplecomp.checking.by_samples import Run
 from samplecomp.checking.closed_forms import own_table
 from samplecomp.checking.given import given_scheme
 from samplecomp.checking.tables import verify_table
 from samplecomp.classes.building import whole
 from samplecomp.core.result import Result
 from samplecomp.core.scheme import Scheme
-from samplecomp.core.table import TableScheme
+from samplecomp.core.table import Row, TableScheme
 from samplecomp.runtime import limits
-from samplecomp.runtime.errors import InputError, OutOfTime
-from samplecomp.schemes.tabulate import tabulate_by_messages
+from samplecomp.runtime.errors import InputError, OutOfTime, VerificationError
+from samplecomp.schemes.tabulate import possible_messages
 
 _MOST_SAMPLES = 12_000_000
 
@@ -36,15 +38,32 @@ def certify(
     method = f"{'the decoder of ' * decoder_only}{type(scheme).__name__}"
     try:
         with limits.within(time_limit), limits.reporting(progress):
-            table = _decoded(scheme) if decoder_only else own_table(scheme, most_samples)
-            limits.progress(f"checking the table of {len(table):,} messages")
-            verify_table(table)
+            table = _verified_decoder(scheme) if decoder_only else _verified(own_table(scheme, most_samples))
     except OutOfTime:
         raise OutOfTime("certify ran out of time, so nothing is verified; falsify tests a scheme in any time") from None
     return Result(table.concepts, table.kind, table, None, method, True, seconds=time.perf_counter() - began)
 
 
-def _decoded(scheme: Scheme) -> TableScheme:
-    if scheme.kind.weighs_errors:
-        raise InputError(f"decoder_only does not support schemes that are {scheme.kind}")
-    return tabulate_by_messages(scheme)
+def _verified_decoder(scheme: Scheme) -> TableScheme:
+    """A message that cannot be decoded is left out, since it may be one that no sample needs."""
+    concepts, kind = scheme.concepts, scheme.kind
+    if kind.weighs_errors or kind.bits or kind.count_bits or kind.ordered:
+        raise InputError(f"decoder_only takes no bits, order or loss, and this scheme is {kind}")
+    run, rows, left_out = Run(scheme), [], ""
+    for message in possible_messages(scheme):
+        limits.checkpoint()
+        try:
+            rows.append(Row(message, run.decoded(message, ())))
+        except VerificationError as error:
+            left_out = left_out or f"; decode fails on {message}" + f" with {error.__cause__!r}" * bool(error.__cause__)
+    table = TableScheme.from_rows(concepts, replace(kind, stable=False), rows)
+    try:
+        return _verified(table)
+    except VerificationError as error:
+        raise VerificationError(f"{error}{left_out}", error.sample) from None
+
+
+def _verified(table: TableScheme) -> TableScheme:
+    limits.progress(f"checking the table of {len(table):,} messages")
+    verify_table(table)
+    return table

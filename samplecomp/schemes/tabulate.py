@@ -36,6 +36,15 @@ def tabulate_by_messages(scheme: Scheme, most_messages: int = MOST_ROWS) -> Tabl
 
     The table makes no claim of stability, and it may hold messages that no sample uses.
     """
+    rows = []
+    for message in possible_messages(scheme, most_messages):
+        checkpoint()
+        with suppress(InputError):  # A decoder may refuse a message that is never sent.
+            rows.append(Row(message, scheme.decode(message)))
+    return TableScheme.from_rows(scheme.concepts, replace(scheme.kind, stable=False), rows)
+
+
+def possible_messages(scheme: Scheme, most_messages: int = MOST_ROWS) -> list[Message]:
     concepts, kind = scheme.concepts, scheme.kind
     if kind.bits or kind.count_bits or kind.ordered:
         raise InputError(f"a scheme that is {kind} has more messages than kept sets")
@@ -48,9 +57,4 @@ def tabulate_by_messages(scheme: Scheme, most_messages: int = MOST_ROWS) -> Tabl
     messages = list(map(Message, islice(every_kept, most_messages + 1)))
     if len(messages) > most_messages:
         raise TooLargeError(f"the scheme may send over {most_messages:,} messages, too many to decode each")
-    rows = []
-    for message in messages:
-        checkpoint()
-        with suppress(InputError):  # A decoder may refuse a message that is never sent.
-            rows.append(Row(message, scheme.decode(message)))
-    return TableScheme.from_rows(concepts, replace(kind, stable=False), rows)
+    return messages

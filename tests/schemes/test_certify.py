@@ -56,6 +56,19 @@ def test_the_decoder_alone_is_verified_without_listing_samples():
     assert set(SLIP_SAMPLE) <= set(caught.value.sample)
 
 
+def test_a_decoder_may_raise_on_messages_that_no_sample_needs():
+    ends = Ends(6)
+
+    def without(label):
+        return as_code(
+            ends, decode=lambda message: ends.decode(message) * (1 // (label not in dict(message.kept).values()))
+        )
+
+    assert len(certify(without(0), decoder_only=True).scheme) == 22
+    with pytest.raises(VerificationError, match=r"no message serves.*ZeroDivisionError"):
+        certify(without(1), decoder_only=True)
+
+
 def test_a_reduction_takes_it():
     colours = load("examples/colours.csv")
     binary = samplecomp.construct(samplecomp.inflate(colours, "R3.7").binary, "proper-halving").scheme

@@ -89,7 +89,7 @@ class _Test:
     def summary(self) -> str:
         tried = f"{self.n_tried:,} samples of up to {self._longest_tried:,} examples"
         if self.all_up_to is None:
-            return f"{tried}, among them every sample"
+            return f"{tried}, among them every {'realizable ' * self.scheme.agnostic}sample"
         return tried if self.all_up_to < 1 else f"{tried}, among them all of up to {self.all_up_to}"
 
     def run(self, most_samples: int | None) -> None:
