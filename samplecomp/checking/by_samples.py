@@ -38,7 +38,7 @@ def tabulate_by_samples(scheme: Scheme, most_samples: int = MOST_SAMPLES) -> Tab
     if n_samples is None:
         raise TooLargeError(
             f"{concepts.name} has too many samples to run a scheme on each (the limit is {most_samples:,}); "
-            "samplecomp.falsify tests a scheme of any size, and samplecomp.certify takes a higher most_samples"
+            "samplecomp.falsify tests a scheme of any size, and samplecomp.certify takes most_samples and decoder_only"
         )
     stability, per_report = _Stability(run, n_samples), max(_SAMPLES_PER_REPORT, n_samples // 100)
     for done, sample in enumerate(every_sample(concepts, kind), 1):
@@ -125,8 +125,9 @@ class Run:
 
     def check_new_rows(self) -> None:
         """The messages and predictors are of the scheme's kind. The check of a table says so for many at once."""
-        waiting, self.new_rows = self.new_rows, []
+        waiting = self.new_rows
         if not waiting or self._fault_of_rows(waiting) is None:
+            self.new_rows = []
             return
         while len(waiting) > 1:
             earlier, later = waiting[: len(waiting) // 2], waiting[len(waiting) // 2 :]
@@ -195,12 +196,9 @@ class Run:
     def _fail(
         self, sample: Sample, fault: str, message: Message | None = None, cause: Exception | None = None
     ) -> NoReturn:
-        sent = (
-            ""
-            if message is None
-            else f"; it keeps {list(message.kept)}" + f" and the bits {message.bits}" * bool(message.bits)
-        )
-        raise fault_on(self._concepts, sample, "on", f" the scheme {fault}{sent}") from cause
+        if message is not None:
+            fault += f"; it keeps {list(message.kept)}" + f" and the bits {message.bits}" * bool(message.bits)
+        raise fault_on(self._concepts, sample, "on", f" the scheme {fault}") from cause
 
 
 class _Stability:

@@ -5,7 +5,6 @@ from contextlib import suppress
 from dataclasses import replace
 from itertools import chain, combinations, islice
 
-from samplecomp.checking.given import given_scheme
 from samplecomp.checking.schemes import verified_table
 from samplecomp.core.result import Result
 from samplecomp.core.samples import all_samples
@@ -21,7 +20,10 @@ def tabulate(scheme: Scheme | Result, *, most_rows: int = MOST_ROWS, stable: boo
     A table is returned as it is and a `ListingScheme` lists itself, both unchecked. Any other scheme is run on every
     sample and checked. With `stable=False` the table drops a claim of stability, and so needs no `serves`.
     """
-    scheme = given_scheme(scheme, "tabulate")
+    if not isinstance(scheme, TableScheme | ListingScheme):
+        from samplecomp.checking.given import given_scheme
+
+        scheme = given_scheme(scheme, "tabulate")
     stable = stable and scheme.kind.stable
     if isinstance(scheme, ListingScheme):
         return scheme.list_messages(most_rows, stable)

@@ -2,7 +2,6 @@
 
 from dataclasses import replace
 
-from samplecomp.checking.given import given_scheme
 from samplecomp.checking.results import with_scheme
 from samplecomp.checking.schemes import verified_table
 from samplecomp.core.result import Result
@@ -19,6 +18,8 @@ _METHOD = "the starting scheme"
 
 def with_start(result: Result, start: Scheme | Result) -> Result:
     """`result` with the upper end of `start`, which may be of a stricter kind, once that is checked."""
+    from samplecomp.checking.given import given_scheme
+
     scheme, concepts = given_scheme(start, "solve(start=)"), result.concepts
     if (scheme.concepts.n_points, scheme.concepts.labels) != (concepts.n_points, concepts.labels):
         raise InputError(f"the start is a scheme of {scheme.concepts.name}, which has other points or labels")

@@ -5,7 +5,6 @@ from contextlib import suppress
 from functools import partial
 from typing import NamedTuple
 
-from samplecomp.checking.by_samples import tabulate_by_samples
 from samplecomp.classes.graphical import GraphicalClass
 from samplecomp.core.concept_class import ConceptClass
 from samplecomp.core.kind import BY_EXAMPLE, Kind
@@ -90,6 +89,8 @@ def _table(scheme: Scheme, stable: bool, most_rows: int) -> TableScheme:
         return tabulate(scheme, most_rows=most_rows, stable=stable)
     if not scheme.concepts.listable:
         raise TooLargeError(f"{scheme.concepts.name} has too many concepts to list")
+    from samplecomp.checking.by_samples import tabulate_by_samples
+
     return tabulate_by_samples(scheme, _MOST_SAMPLES) if stable else tabulate_by_messages(scheme, MOST_SAVED_ROWS)
 
 

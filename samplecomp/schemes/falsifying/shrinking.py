@@ -16,7 +16,7 @@ def shrunk(scheme: Scheme, fault: VerificationError) -> VerificationError:
     """The fault of a part of `fault.sample` that has no failing part among `_parts`, or the least so far in time."""
     with until_stopped():
         while True:
-            run = Run(scheme)  # A run takes the rows that it has seen as checked, so it ends at its first fault.
+            run = Run(scheme)  # A run is of no use after a fault.
             faults = (_fault(run, part) for part in _parts(tuple(fault.sample or ())))
             if (smaller := next(filter(None, faults), None)) is None:
                 break
