@@ -1,11 +1,12 @@
 """The table of a scheme that is given as code. Once that table is verified, so is the scheme."""
 
-from samplecomp.checking.by_samples import MOST_SAMPLES, tabulate_by_samples
+from samplecomp.checking.by_samples import MOST_SAMPLES, tabulate_by_samples, try_some_samples
 from samplecomp.checking.definitions import require
 from samplecomp.checking.given import given_scheme
+from samplecomp.checking.schemes import verify_scheme
 from samplecomp.core.scheme import Scheme
 from samplecomp.core.table import MOST_ROWS, ListingScheme, TableScheme
-from samplecomp.runtime.errors import InputError, VerificationError
+from samplecomp.runtime.errors import InputError, TooLargeError, VerificationError
 from samplecomp.runtime.limits import checkpoint
 
 
@@ -37,3 +38,15 @@ def _require_same_decoder(scheme: Scheme, table: TableScheme) -> None:
         except InputError as error:
             raise VerificationError(f"the scheme lists {message}, but {error}") from None
         require(decoded == table.predictor(number), "the scheme decodes a message otherwise than it lists it")
+
+
+def check_as_far_as_possible(scheme: Scheme) -> bool:
+    """Whether all of the scheme could be checked. If not, its premises are checked, and a few samples are tested."""
+    try:
+        return verify_scheme(scheme)
+    except TooLargeError:
+        for premise in scheme.premises:
+            check_as_far_as_possible(premise)
+        if scheme.concepts.listable and not scheme.agnostic:
+            try_some_samples(scheme)
+        return False

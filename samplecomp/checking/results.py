@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from samplecomp.checking.bounds import verify_evidence
 from samplecomp.checking.definitions import require
-from samplecomp.checking.schemes import check_as_far_as_possible, verify_scheme
+from samplecomp.checking.schemes import verify_scheme
 from samplecomp.core.evidence import Evidence, Unchecked
 from samplecomp.core.result import Result
 from samplecomp.core.scheme import Scheme
@@ -18,8 +18,12 @@ def verify_result(result: Result) -> Result:
     if scheme is not None:
         progress("checking the scheme on every sample")
         _require_same_question(result, scheme)
-        check = verify_scheme if result.verified else check_as_far_as_possible
-        result = replace(result, verified=check(scheme))
+        if result.verified:
+            verify_scheme(scheme)
+        else:
+            from samplecomp.checking.closed_forms import check_as_far_as_possible
+
+            result = replace(result, verified=check_as_far_as_possible(scheme))
     if result.evidence is not None:
         progress("checking the lower bound")
         result = with_evidence(result, result.evidence)

@@ -3,7 +3,6 @@
 from samplecomp.checking.tables import verify_table
 from samplecomp.core.scheme import Scheme
 from samplecomp.core.table import TableScheme
-from samplecomp.runtime.errors import TooLargeError
 
 
 def verify_scheme(scheme: Scheme) -> bool:
@@ -23,17 +22,3 @@ def verified_table(scheme: Scheme) -> TableScheme:
         scheme = own_table(scheme)
     verify_table(scheme)
     return scheme
-
-
-def check_as_far_as_possible(scheme: Scheme) -> bool:
-    """Whether all of the scheme could be checked. If not, its premises are checked, and a few samples are tested."""
-    try:
-        return verify_scheme(scheme)
-    except TooLargeError:
-        for premise in scheme.premises:
-            check_as_far_as_possible(premise)
-        if scheme.concepts.listable and not scheme.agnostic:
-            from samplecomp.checking.by_samples import try_some_samples
-
-            try_some_samples(scheme)
-        return False
