@@ -6,6 +6,7 @@ from dataclasses import replace
 from itertools import chain, combinations, islice
 
 from samplecomp.checking.schemes import verified_table
+from samplecomp.core.result import Result
 from samplecomp.core.samples import all_samples
 from samplecomp.core.scheme import Message, Scheme
 from samplecomp.core.table import MOST_ROWS, ListingScheme, Row, TableScheme
@@ -13,12 +14,16 @@ from samplecomp.runtime.errors import InputError, TooLargeError
 from samplecomp.runtime.limits import checkpoint
 
 
-def tabulate(scheme: Scheme, *, most_rows: int = MOST_ROWS, stable: bool = True) -> TableScheme:
+def tabulate(scheme: Scheme | Result, *, most_rows: int = MOST_ROWS, stable: bool = True) -> TableScheme:
     """The table of the messages that `scheme` sends. Its size is the most that a sample really needs.
 
     A table is returned as it is and a `ListingScheme` lists itself, both unchecked. Any other scheme is run on every
     sample and checked. With `stable=False` the table drops a claim of stability, and so needs no `serves`.
     """
+    if not isinstance(scheme, TableScheme | ListingScheme):
+        from samplecomp.checking.given import given_scheme
+
+        scheme = given_scheme(scheme, "tabulate")
     stable = stable and scheme.kind.stable
     if isinstance(scheme, ListingScheme):
         return scheme.list_messages(most_rows, stable)
@@ -33,6 +38,15 @@ def tabulate_by_messages(scheme: Scheme, most_messages: int = MOST_ROWS) -> Tabl
 
     The table makes no claim of stability, and it may hold messages that no sample uses.
     """
+    rows = []
+    for message in possible_messages(scheme, most_messages):
+        checkpoint()
+        with suppress(InputError):  # A decoder may refuse a message that is never sent.
+            rows.append(Row(message, scheme.decode(message)))
+    return TableScheme.from_rows(scheme.concepts, replace(scheme.kind, stable=False), rows)
+
+
+def possible_messages(scheme: Scheme, most_messages: int = MOST_ROWS) -> list[Message]:
     concepts, kind = scheme.concepts, scheme.kind
     if kind.bits or kind.count_bits or kind.ordered:
         raise InputError(f"a scheme that is {kind} has more messages than kept sets")
@@ -45,9 +59,4 @@ def tabulate_by_messages(scheme: Scheme, most_messages: int = MOST_ROWS) -> Tabl
     messages = list(map(Message, islice(every_kept, most_messages + 1)))
     if len(messages) > most_messages:
         raise TooLargeError(f"the scheme may send over {most_messages:,} messages, too many to decode each")
-    rows = []
-    for message in messages:
-        checkpoint()
-        with suppress(InputError):  # A decoder may refuse a message that is never sent.
-            rows.append(Row(message, scheme.decode(message)))
-    return TableScheme.from_rows(concepts, replace(kind, stable=False), rows)
+    return messages
