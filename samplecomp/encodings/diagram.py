@@ -182,7 +182,7 @@ def _add_layer(draft: _Draft, x: int) -> bool:
     """Give the nodes of layer x their children, if there is room for them."""
     edges, first, below = draft.edges, draft.layers[x], draft.layers[x + 1]
     nodes, children = draft.sets[x % 2], draft.sets[1 - x % 2]
-    width, child_width, count = draft.n_rests[x] // 32 + 2, draft.n_rests[x + 1] // 32 + 2, np.int64(0)
+    width, child_width, count = draft.n_rests[x] // 32 + 2, draft.n_rests[x + 1] // 32 + 2, 0
     table = draft.table[: 2 * (below - first) * edges.shape[1]]
     for cell in range(len(table)):
         table[cell] = -1

@@ -97,7 +97,8 @@ def compiling() -> bool:
 
 
 def _options(function: Callable[..., Any]) -> dict[str, Any]:
-    return {"error_model": "numpy", **({"_nrt": False, "forceinline": True} if function in _hot else {})}
+    options = {"error_model": "numpy", "no_cfunc_wrapper": True}
+    return options if function not in _hot else options | {"_nrt": False, "forceinline": True}
 
 
 def _compile(function: Callable[..., Any], args: tuple[Any, ...]) -> Any:
@@ -115,7 +116,7 @@ def _compile(function: Callable[..., Any], args: tuple[Any, ...]) -> Any:
     folder = Path(str(sys.modules[function.__module__].__file__)).parent
     sources = [*sorted(folder.glob("*.py")), Path(__file__).with_name("intrinsics.py")]
     function.__qualname__ = f"{function.__name__}_{zlib.crc32(b''.join(map(Path.read_bytes, sources))):x}"
-    compiled: Any = numba.njit(nogil=True, no_cfunc_wrapper=True, **_options(function))(function)
+    compiled: Any = numba.njit(nogil=True, **_options(function))(function)
     with suppress(RuntimeError):  # Raised if neither the install nor the user's cache folder is writable.
         compiled._cache = KernelCache(function)  # type: ignore[no-untyped-call]
     compiled.compile(tuple(numba.typeof(argument) for argument in args))

@@ -43,7 +43,7 @@ class ListedSearch(LocalSearch):
             least=np.full((order, self._width), -1, np.int32),
             most=np.full((order, self._width), ANY, np.int32),
             sets=np.empty((2, len(self.messages.kept) + 1), np.int32),
-            targets=np.zeros(MOST_TARGETS + 1, np.int32),
+            targets=np.zeros(MOST_TARGETS + 1, np.int64),
             proposal=np.empty(n_points, np.int32),
         )
         state = State(
@@ -90,8 +90,8 @@ class ListedSearch(LocalSearch):
             child=messages.child,
             first_message=messages.first,
             keeps=keeps,
-            leader=leader,
-            to_leader=to_leader,
+            leader=leader.astype(np.int64),  # With one width of integer, each helper is compiled once.
+            to_leader=to_leader.astype(np.int64),
             fixers_from=fixers_from,
             fixers=fixers,
             point_images=group.points,

@@ -2,8 +2,6 @@
 
 from typing import NamedTuple
 
-import numpy as np
-
 from samplecomp.runtime.bits import LANES, Array, outside, sum_where
 from samplecomp.runtime.jit import hot
 from samplecomp.solver.local.cover import Rules, State, fill_box, mask_image, recount, replace_predictor
@@ -146,7 +144,7 @@ def start_listing(listing: Listing, walk: Walk, until: int) -> None:
     while walk.counters[N_STARTED] < len(state.predictors) and walk.counters[WORK] < until:
         leader = int(walk.counters[N_STARTED])
         fill_box(rules, leader, state.predictors[leader], state.boxes[0])
-        recount(space, rules, state, walk, leader, state.boxes[0], np.int64(1))
+        recount(space, rules, state, walk, leader, state.boxes[0], 1)
         walk.counters[N_STARTED] += 1
         for sample in range(len(walk.cells) if leader + 1 == len(state.predictors) else 0):
             queue_if_uncovered(walk, sample)

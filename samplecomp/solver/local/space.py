@@ -44,7 +44,7 @@ def listed_space(problem: Problem, diagram: Diagram, orbit: Array = _NONE, deleg
 
 def is_dense(problem: Problem, diagram: Diagram) -> bool:
     """Whether to search the complete diagram, where arithmetic replaces the walk, and pass over what is no sample."""
-    n_strings = (problem.radix + 1) ** problem.n_points
+    n_strings = int((problem.radix + 1) ** problem.n_points)
     return diagram.n_samples < n_strings <= min(_MOST_STRINGS, _MOST_STRINGS_PER_SAMPLE * diagram.n_samples)
 
 

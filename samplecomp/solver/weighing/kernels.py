@@ -35,7 +35,8 @@ class Tables(NamedTuple):
 def new_tables(n_points: int, n_labels: int, slots: Array) -> Tables:
     cells = [n_labels**x * (n_labels + 1) ** (n_points - x) for x in range(n_points + 1)]
     starts = np.cumsum([0, *cells])
-    return Tables(*np.zeros((2, starts[-1]), np.int32), starts, slots, np.zeros((n_points + 1, 4), np.int64))
+    loads, cover = np.zeros((2, starts[-1]), np.int32)
+    return Tables(loads, cover, starts, slots, np.zeros((n_points + 1, 4), np.int64))
 
 
 @hot
@@ -69,7 +70,7 @@ def _return_point(table: Array, taken: Array, n_labels: int, with_absent: int) -
 
 
 @hot
-def _nearness(shortfall: float) -> int:
+def _nearness(shortfall: np.float32) -> np.int32:
     """About exp(-16 * shortfall), in units of `ONCE`."""
     near = max(np.float32(1) - shortfall, np.float32(0))
     for _ in range(4):
@@ -84,11 +85,11 @@ def _share_out(loads: Array, cover: Array, slots: int, spread: float) -> int:
     for i in range(len(loads)):
         best = max(best, loads[i])
     for i in range(len(loads)):
-        total += _nearness(np.float32(np.int32(best - loads[i])) * scale)
+        total += int(_nearness(np.float32(np.int32(best - loads[i])) * scale))
     part = np.float32(slots * ONCE / total)
     for i in range(len(loads)):
         cover[i] += np.int32(np.float32(_nearness(np.float32(np.int32(best - loads[i])) * scale)) * part)
-    return slots * best
+    return slots * int(best)
 
 
 @Kernel
