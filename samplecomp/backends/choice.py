@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from typing import Protocol
 
 from samplecomp.backends.formula import Formula
-from samplecomp.backends.linear import IntegerBackend
 from samplecomp.backends.sat import DEFAULT_SOLVER, SatBackend, solver_names
 from samplecomp.runtime.errors import InputError
 
@@ -24,6 +23,8 @@ def get_backend(backend: str | Backend) -> Backend:
         return backend
     name = backend.lower()
     if name in _INTEGER_SOLVERS:
+        from samplecomp.backends.linear import IntegerBackend
+
         return IntegerBackend(name, _INTEGER_SOLVERS[name])
     if name != "sat" and name not in solver_names():
         names = ", ".join(["sat", *_INTEGER_SOLVERS, *solver_names()])

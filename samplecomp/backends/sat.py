@@ -9,7 +9,6 @@ from itertools import islice
 import numpy as np
 
 from samplecomp.backends.formula import Formula
-from samplecomp.runtime.isolated import isolated
 from samplecomp.runtime.limits import checkpoint
 
 DEFAULT_SOLVER = "cadical300"
@@ -99,6 +98,8 @@ class SatBackend:
 
     def _find_model(self, formula: Formula) -> list[int] | None:
         if self.name != DEFAULT_SOLVER:  # Several of the others can be neither sliced nor interrupted.
+            from samplecomp.runtime.isolated import isolated
+
             return isolated(partial(_solve_at_once, formula, self.name))
         sat = Sat(formula.clauses())
         return sat.model() if sat.solve() else None
@@ -118,6 +119,8 @@ def find_proof(clauses: list[list[int]]) -> str | None:
         while sat.statistic("conflicts") < _IN_PROCESS_CONFLICTS:
             if (verdict := sat.advance()) is not None:
                 return None if verdict else sat.proof()
+    from samplecomp.runtime.isolated import isolated
+
     return isolated(partial(_prove_at_once, clauses))  # Reading a long proof cannot be interrupted.
 
 

@@ -39,7 +39,8 @@ def refuted_clauses(concepts: ConceptClass, kind: Kind, refutation: Proof) -> li
 
 def proof_text(refutation: Proof) -> str:
     unpacker = zlib.decompressobj()
-    most = _ALWAYS_UNPACKED_BYTES + min(_MOST_PROOF_EXPANSION * len(refutation.proof), memory_limit() // 16)
+    more = _MOST_PROOF_EXPANSION * len(refutation.proof)
+    most = _ALWAYS_UNPACKED_BYTES + (more if more < _ALWAYS_UNPACKED_BYTES else min(more, memory_limit() // 16))
     try:
         text = unpacker.decompress(refutation.proof, most + 1).decode("ascii")
     except (zlib.error, UnicodeDecodeError):

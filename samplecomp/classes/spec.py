@@ -1,37 +1,22 @@
 """The CLASS language: a file, a family such as `cube:6`, or an operation such as `product(warmuth, class.txt)`."""
 
-import difflib
 import re
-from collections.abc import Callable
-from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
-from samplecomp.classes import operations, perturbations
-from samplecomp.classes.arguments import columns_of, integer, items, split_arguments, unquoted
-from samplecomp.classes.families.registry import FAMILIES, graph_and_rest
+from samplecomp.classes.arguments import split_arguments, unquoted
 from samplecomp.classes.files.formats import read_class
 from samplecomp.classes.files.reading import Reading, is_file, leading_file, note
-from samplecomp.classes.inflated import inflated
 from samplecomp.core.concept_class import ConceptClass
 from samplecomp.runtime.errors import InputError, TooLargeError
 from samplecomp.runtime.limits import checkpoint
+
+if TYPE_CHECKING:
+    from samplecomp.classes.operation_syntax import Operation
 
 _MOST_CHARACTERS = 20_000
 _MOST_DEPTH = 32
 _CALL = re.compile(r"([A-Za-z-]+)\s*\((.*)\)", re.DOTALL)
 _FAMILY_ARGUMENT = re.compile(r"\s*([0-9(.]|[a-z]+\s*=)")
-
-
-@dataclass(frozen=True)
-class Operation:
-    syntax: str
-    meaning: str
-    example: str
-    apply: Callable[[ConceptClass, str, Reading], ConceptClass] | None
-    """Takes the one class and the text after it. None for the product, which takes several classes."""
-
-    @property
-    def name(self) -> str:
-        return self.syntax.partition("(")[0]
 
 
 def parse_class(spec: str, reading: Reading, depth: int = 0) -> ConceptClass:
@@ -40,17 +25,26 @@ def parse_class(spec: str, reading: Reading, depth: int = 0) -> ConceptClass:
         raise TooLargeError(f"a CLASS may have {_MOST_CHARACTERS:,} characters and nest {_MOST_DEPTH} deep, at most")
     checkpoint()
     spec = spec if is_file(spec) else unquoted(spec)
-    call = _CALL.fullmatch(spec)
-    if is_file(spec) and spec not in FAMILIES:
-        concepts = read_class(spec, reading)
-    elif _family_name(spec) in FAMILIES:
-        concepts = _family(spec, reading)
-    elif call and call[1].lower() in OPERATIONS:
-        concepts = _operation(OPERATIONS[call[1].lower()], call[2], reading, depth + 1)
-    else:
-        raise InputError(_unknown(spec))
+    # Only a bare word can be both a file and a family, and a plain file need not wait for the families to load.
+    is_plain_file = is_file(spec) and not re.fullmatch("[a-z-]+", spec)
+    concepts = read_class(spec, reading) if is_plain_file else _described(spec, reading, depth)
     concepts.name = spec
     return concepts
+
+
+def _described(spec: str, reading: Reading, depth: int) -> ConceptClass:
+    from samplecomp.classes.families.registry import FAMILIES
+
+    if _family_name(spec) in FAMILIES:
+        return _family(spec, reading)
+    if is_file(spec):
+        return read_class(spec, reading)
+    call = _CALL.fullmatch(spec)
+    from samplecomp.classes.operation_syntax import OPERATIONS
+
+    if call and call[1].lower() in OPERATIONS:
+        return _operation(OPERATIONS[call[1].lower()], call[2], reading, depth + 1)
+    raise InputError(_unknown(spec))
 
 
 def _family_name(spec: str) -> str:
@@ -58,6 +52,8 @@ def _family_name(spec: str) -> str:
 
 
 def _family(spec: str, reading: Reading) -> ConceptClass:
+    from samplecomp.classes.families.registry import FAMILIES
+
     family = FAMILIES[_family_name(spec)]
     if is_file(spec):
         note(f"{spec} is read as the family; write ./{spec} for the file")
@@ -70,26 +66,34 @@ def _family(spec: str, reading: Reading) -> ConceptClass:
 
 
 def _unknown(spec: str) -> str:
+    from samplecomp.classes.operation_syntax import OPERATIONS
+
     word = re.split(r"[^a-z-]", spec.lower(), maxsplit=1)[0].rstrip("-")
     if word in OPERATIONS and spec.count("(") != spec.count(")"):
         return f"unbalanced parentheses in {spec!r:.80}"
     if re.search(r"/|\.[A-Za-z]\w*$", spec):
         return f"there is no file {spec!r:.200}"
+    from samplecomp.classes.families.registry import FAMILIES
+
     syntax = {name: entry.syntax for name, entry in (FAMILIES | OPERATIONS).items()}
-    close = difflib.get_close_matches(word, syntax, n=1)
+    from difflib import get_close_matches
+
+    close = get_close_matches(word, syntax, n=1)
     hint = f"did you mean {syntax[close[0]]}?" if close else "`samplecomp families` lists them"
     return f"{spec!r:.80} is no file, family or operation; {hint}"
 
 
-def _operation(operation: Operation, inside: str, reading: Reading, depth: int) -> ConceptClass:
+def _operation(operation: "Operation", inside: str, reading: Reading, depth: int) -> ConceptClass:
     pieces = [inside] if is_file(inside.strip()) else split_arguments(inside)
     if operation.apply is None:
+        from samplecomp.classes.operations import product
+
         factors = []
         while pieces:
             used = leading_file(pieces) or _family_length(pieces, stop_at_space=False)
             factors.append(parse_class(",".join(pieces[:used]).strip(), reading, depth))
             pieces = pieces[used:]
-        return operations.product(*factors)
+        return product(*factors)
     needs_rest, takes_rest = "CLASS, " in operation.syntax, "," in operation.syntax
     used = leading_file(pieces) or _family_length(pieces, stop_at_space=takes_rest)
     rest = ",".join(pieces[used:]).strip()
@@ -102,6 +106,8 @@ def _operation(operation: Operation, inside: str, reading: Reading, depth: int) 
 
 def _family_length(pieces: list[str], *, stop_at_space: bool) -> int:
     """How many of the pieces belong to the first class, since a family's arguments have commas too."""
+    from samplecomp.classes.families.registry import FAMILIES
+
     name, colon, first = pieces[0].partition(":")
     family = FAMILIES.get(_family_name(name))
     if not family or not colon:
@@ -119,89 +125,3 @@ def _family_length(pieces: list[str], *, stop_at_space: bool) -> int:
 def _starts_class(pieces: list[str]) -> bool:
     """A factor such as `2.txt` or `./a.txt` starts like a number."""
     return bool(leading_file(pieces)) and not pieces[0].strip().isdigit()
-
-
-def _points(concepts: ConceptClass, text: str) -> list[int]:
-    return columns_of(concepts, items(text, concepts.point_names or ()))
-
-
-def _subclass(concepts: ConceptClass, text: str, _: Reading) -> ConceptClass:
-    listed = items(re.sub(r"\s*=\s*", "=", text))
-    rows = [integer(item) for item in listed if "=" not in item]
-    examples = [item.rpartition("=") for item in listed if "=" in item]
-    columns = columns_of(concepts, [unquoted(point) for point, _, _ in examples])
-    where = [(x, unquoted(label)) for x, (_, _, label) in zip(columns, examples, strict=True)]
-    return operations.subclass(concepts, rows or None, where=where)
-
-
-def _robust(concepts: ConceptClass, text: str, reading: Reading) -> ConceptClass:
-    if concepts.is_robust:
-        raise InputError(f"{concepts.name} already has perturbation sets")
-    space, _, arguments = text.partition(":")
-    if space == "graph":
-        graph, rest = graph_and_rest(arguments, reading)
-        return perturbations.robust_on_graph(concepts, graph, integer(",".join(rest) or "1"))
-    if space == "line":
-        return perturbations.robust_on_line(concepts, integer(arguments or "1"))
-    if space == "cube":
-        return perturbations.robust_on_cube(concepts, integer(arguments or "1"))
-    if space == "grid" and (grid := re.fullmatch(r"([0-9x]+)(?:,([0-9]+))?(?:,(\w+))?", arguments.replace(" ", ""))):
-        shape = [integer(side) for side in grid[1].split("x")]
-        return perturbations.robust_on_grid(concepts, shape, integer(grid[2] or "1"), grid[3] or "l1")
-    raise InputError(f"expected line:R, cube:R, grid:AxB,R[,sup] or graph:GRAPH[,R], not {text!r:.60}")
-
-
-def _inflate(concepts: ConceptClass, text: str, _: Reading) -> ConceptClass:
-    theorem, *epsilon = map(unquoted, split_arguments(text))
-    if len(epsilon) > 1:
-        raise InputError(f"expected a theorem and at most one epsilon, not {text!r:.60}")
-    return inflated(concepts, theorem, *epsilon)
-
-
-_LISTED = [
-    Operation(
-        "restrict(CLASS, COLUMNS)",
-        "Keep these points: names, column numbers or ranges",
-        "restrict(warmuth, 0-3)",
-        lambda concepts, text, _: operations.restrict(concepts, _points(concepts, text)),
-    ),
-    Operation(
-        "subclass(CLASS, ROWS)",
-        "Keep the concepts with these row numbers, or with these point=label examples",
-        "subclass(warmuth, 0=1)",
-        _subclass,
-    ),
-    Operation("product(CLASS, CLASS...)", "One concept of each, side by side", "product(warmuth, cube:2)", None),
-    Operation(
-        "power(CLASS, K)",
-        "The product of K copies",
-        "power(warmuth, 2)",
-        lambda concepts, text, _: operations.power(concepts, integer(text)),
-    ),
-    Operation("dual(CLASS)", "Swap concepts and points", "dual(warmuth)", lambda given, *_: operations.dual(given)),
-    Operation(
-        "flip(CLASS[, COLUMNS])",
-        "Swap the two labels at these points, by default at all",
-        "flip(warmuth, 0 2)",
-        lambda concepts, text, _: operations.flip(concepts, _points(concepts, text) if text else None),
-    ),
-    Operation(
-        "permute(CLASS, COLUMNS)",
-        "Put the points in this order",
-        "permute(warmuth, 4-0)",
-        lambda concepts, text, _: operations.permute(concepts, _points(concepts, text)),
-    ),
-    Operation(
-        "robust(CLASS, SETS)",
-        "Add perturbation sets of radius R: line:R, cube:R, grid:AxB,R[,sup] or graph:GRAPH[,R]",
-        "robust(intervals:6, line:1)",
-        _robust,
-    ),
-    Operation(
-        "inflate(CLASS, THEOREM[, EPSILON])",
-        "The binary class that a theorem of the reductions paper needs a scheme for",
-        "inflate(piecewise:4,3, R3.2)",
-        _inflate,
-    ),
-]
-OPERATIONS = {operation.name: operation for operation in _LISTED}

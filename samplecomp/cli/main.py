@@ -1,5 +1,6 @@
 """The entry point: it loads the commands and turns errors into one line and an exit code."""
 
+import gc
 import importlib
 import io
 import os
@@ -14,6 +15,8 @@ from samplecomp.runtime.errors import InputError, OutOfTime, VerificationError
 from samplecomp.runtime.files import sparing_inputs
 from samplecomp.runtime.jit import compiling
 
+_ALLOCATIONS_PER_COLLECTION = 30_000
+"""At Python's default, a fifth of the start-up goes to scanning the modules that were just imported."""
 _MODULE_OF = {"reconstruct": "compress", "constructions": "construct", "decode": "encode", "resume": "solve"}
 """The commands that have no module of their own name."""
 
@@ -66,6 +69,7 @@ def _fail(line: str, code: int) -> int:
 
 
 def main() -> None:
+    gc.set_threshold(_ALLOCATIONS_PER_COLLECTION)
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
     stop_gracefully_on_signals()
@@ -76,4 +80,5 @@ def main() -> None:
         os._exit(code)
     if compiling():  # A normal exit would wait for the compiler, long past the time limit.
         os._exit(code)
+    gc.freeze()  # The collections at exit would take longer than a small solve.
     sys.exit(code)

@@ -58,11 +58,11 @@ class Destination:
 
     def save(self, result: "Result", *, keep_scheme: bool = False) -> "Result":
         """What was saved, which has any better end from the file. `path` then says where."""
+        if (asked := self.path) is None:
+            return result
         from samplecomp.report.console import plain
         from samplecomp.storage.improving import save_improvement
 
-        if (asked := self.path) is None:
-            return result
         result, self.path = save_improvement(
             result, asked, self.stamp, time_limit=self.time_limit, keep_scheme=keep_scheme
         )

@@ -2,7 +2,6 @@
 
 import dataclasses
 from functools import cache
-from importlib.metadata import version
 from typing import Any
 
 import msgspec
@@ -77,6 +76,8 @@ def to_document(result: Result) -> dict[str, Any]:
 
 @cache
 def _version() -> str:
+    from importlib.metadata import version
+
     return version("samplecomp")
 
 

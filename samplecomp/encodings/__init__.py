@@ -1,6 +1,5 @@
 """Encodings of "a scheme of this size exists", to ask your own questions with. See docs/encodings.md."""
 
-from samplecomp.encodings.encoding import Encoding
-from samplecomp.encodings.exchange import read_model, write_encoding
+import lazy_loader
 
-__all__ = ["Encoding", "read_model", "write_encoding"]
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

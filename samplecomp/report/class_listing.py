@@ -9,7 +9,7 @@ from rich.text import Text
 from samplecomp.classes.families.registry import FAMILIES
 from samplecomp.classes.files.graphs import GRAPH_NAMES
 from samplecomp.classes.files.writing import class_to_text
-from samplecomp.classes.spec import OPERATIONS
+from samplecomp.classes.operation_syntax import OPERATIONS
 from samplecomp.core.concept_class import ConceptClass
 from samplecomp.report.console import console, plain
 from samplecomp.report.phrases import class_summary

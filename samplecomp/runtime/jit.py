@@ -1,9 +1,11 @@
 """Numba kernels that do not import numba until it pays.
 
-Importing numba and loading its cache takes over half a second. So a kernel is a plain function that gives the same
-answer interpreted or compiled, and small jobs are interpreted until they have used about that much time.
+Importing numba and loading its cache takes a quarter of a second, and a first compile several seconds. So a kernel is a
+plain function that gives the same answer interpreted or compiled, and small jobs are interpreted until they have used
+about as much time as the loading would.
 """
 
+import math
 import sys
 import threading
 import time
@@ -14,14 +16,15 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any, Generic, ParamSpec, TypeVar
 
-from samplecomp.runtime.limits import checkpoint, progress
+from samplecomp.runtime.limits import checkpoint, progress, seconds_left
 
 Arguments = ParamSpec("Arguments")
 Returned = TypeVar("Returned")
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 _MOST_INTERPRETED_STEPS = 100_000
-_MOST_INTERPRETED_SECONDS = 0.5
+_MOST_INTERPRETED_SECONDS = 0.25
+_MOST_HURRIED_STEPS, _HURRY_SECONDS, _CACHE_SECONDS = 3_000_000, 15, 0.6
 _COMPILER_THREAD = "samplecomp-compiler"
 
 _unregistered: list[Callable[..., Any]] = []
@@ -48,16 +51,20 @@ class Kernel(Generic[Arguments, Returned]):
     def __init__(self, function: Callable[Arguments, Returned]) -> None:
         self._function = function
         self._compiled: Callable[Arguments, Returned] | None = None
+        self._loading: Future[Callable[Arguments, Returned]] | None = None
 
     def __call__(self, *args: Arguments.args, **kwargs: Arguments.kwargs) -> Returned:
-        if self._compiled is None:
-            self._compiled = self._load(args)
-        return self._compiled(*args, **kwargs)
+        compiled = self._compiled or self._loaded(args, math.inf)
+        assert compiled is not None
+        return compiled(*args, **kwargs)
 
     def sized(self, steps: float) -> Callable[Arguments, Returned]:
         """The quickest way to run a call of about `steps` inner-loop steps."""
-        small = steps <= _MOST_INTERPRETED_STEPS and _interpreted_seconds < _MOST_INTERPRETED_SECONDS
-        return self._interpret if small and self._compiled is None else self
+        if self._compiled is not None:
+            return self
+        if steps <= _MOST_INTERPRETED_STEPS and _interpreted_seconds < _MOST_INTERPRETED_SECONDS:
+            return self._interpret
+        return self._hurry if steps <= _MOST_HURRIED_STEPS and seconds_left() < _HURRY_SECONDS else self
 
     def _interpret(self, *args: Arguments.args, **kwargs: Arguments.kwargs) -> Returned:
         global _interpreted_seconds
@@ -66,24 +73,32 @@ class Kernel(Generic[Arguments, Returned]):
         _interpreted_seconds += time.perf_counter() - start
         return returned
 
-    def _load(self, args: tuple[Any, ...]) -> Callable[Arguments, Returned]:
+    def _hurry(self, *args: Arguments.args, **kwargs: Arguments.kwargs) -> Returned:
+        """A first compile would eat a short time limit, so wait only for the cache, and else interpret meanwhile."""
+        return (self._loaded(args, 0 if compiling() else _CACHE_SECONDS) or self._function)(*args, **kwargs)
+
+    def _loaded(self, args: tuple[Any, ...], patience: float) -> Callable[Arguments, Returned] | None:
         """Compile in a thread, so that time limits and Ctrl-C hold on the first run too."""
-        loaded: Future[Callable[Arguments, Returned]] = Future()
-
-        def load() -> None:
-            try:
-                with _compiler_lock:
-                    loaded.set_result(_compile(self._function, args))
-            except Exception as error:
-                loaded.set_exception(error)
-
-        threading.Thread(target=load, name=_COMPILER_THREAD).start()
+        if self._loading is None:
+            self._loading = Future()
+            threading.Thread(target=self._load, args=(self._loading, args), name=_COMPILER_THREAD).start()
         start = time.monotonic()
-        while not wait([loaded], timeout=0.05).done:
+        while not wait([self._loading], timeout=min(0.05, patience)).done:
             checkpoint()
+            if time.monotonic() >= start + patience:
+                return None
             if time.monotonic() > start + 1.5:
                 progress("compiling (first run only)")
-        return loaded.result()
+        loading, self._loading = self._loading, None
+        self._compiled = loading.result()
+        return self._compiled
+
+    def _load(self, loading: Future[Callable[Arguments, Returned]], args: tuple[Any, ...]) -> None:
+        try:
+            with _compiler_lock:
+                loading.set_result(_compile(self._function, args))
+        except Exception as error:
+            loading.set_exception(error)
 
 
 def stop_interpreting() -> None:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Generator, Iterator
 from functools import cached_property
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from samplecomp.checking.results import with_evidence, with_scheme
 from samplecomp.core.evidence import Evidence
@@ -10,11 +10,11 @@ from samplecomp.core.result import Result
 from samplecomp.core.scheme import Scheme
 from samplecomp.core.table import TableScheme
 from samplecomp.encodings.messages import Messages
-from samplecomp.solver.local.listed_search import ListedSearch
-from samplecomp.solver.local.pooled_search import PooledSearch
-from samplecomp.solver.local.search import MOST_MESSAGES, LocalSearch
 from samplecomp.solver.scheduler import Cost
 from samplecomp.solver.workspace import Workspace
+
+if TYPE_CHECKING:
+    from samplecomp.solver.local.search import LocalSearch
 
 _MICROSECONDS_PER_MESSAGE = 0.3
 
@@ -45,6 +45,8 @@ class Target:
 
     def searchable(self) -> Generator[Cost, None, bool]:
         """Whether the messages are few enough for the local search. A wide class pays in advance for their list."""
+        from samplecomp.solver.local.search import MOST_MESSAGES
+
         estimate = self.work.most_messages(self.size)
         if estimate > 8 * MOST_MESSAGES:
             return False
@@ -53,10 +55,14 @@ class Target:
         return len(self.messages) <= MOST_MESSAGES
 
     @cached_property
-    def local_search(self) -> LocalSearch:
+    def local_search(self) -> "LocalSearch":
         """One attack advances it, and others start from the samples that it has found `hardest`."""
         if self.work.listed:
+            from samplecomp.solver.local.listed_search import ListedSearch
+
             return ListedSearch(self.problem, self.messages, self.work.seed)
+        from samplecomp.solver.local.pooled_search import PooledSearch
+
         return PooledSearch(self.work.examples, self.messages, self.work.seed)
 
 

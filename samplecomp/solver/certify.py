@@ -6,7 +6,6 @@ import numpy as np
 from msgspec.structs import replace
 
 from samplecomp.backends.sat import find_proof
-from samplecomp.checking.refutations import refuted_clauses
 from samplecomp.core.concept_class import ConceptClass
 from samplecomp.core.evidence import Clash, Proof, Refutation
 from samplecomp.core.kind import Kind
@@ -49,6 +48,8 @@ def symmetries(work: Workspace) -> tuple[tuple[int, ...], ...]:
 
 def proved(concepts: ConceptClass, kind: Kind, claim: Proof) -> Proof:
     """Add a proof to the claim. It refutes the checker's encoding, so a fault in the solver's cannot certify itself."""
+    from samplecomp.checking.refutations import refuted_clauses
+
     progress(f"size {claim.refutes} is too small: writing the proof")
     proof = find_proof(refuted_clauses(concepts, kind, claim))
     if proof is None:

@@ -4,10 +4,10 @@ from functools import partial
 
 from samplecomp.core.kind import BY_EXAMPLE, Feature
 from samplecomp.core.table import MOST_ROWS, MOST_SAVED_ROWS, ListingScheme
+from samplecomp.runtime.lazy import Deferred
 from samplecomp.schemes.constructions.starting import starting_schemes
 from samplecomp.solver.attack import Found, Known, Steps, to_beat
 from samplecomp.solver.parts import Narrow, merged_attack, product_attack
-from samplecomp.solver.peeling import peeling_attack
 from samplecomp.solver.portfolio import Plan
 from samplecomp.solver.roster import TINY_SAMPLES, Timing
 from samplecomp.solver.workspace import MOST_QUICK_SAMPLES, Workspace
@@ -42,7 +42,15 @@ def general_plans(work: Workspace, known: Known) -> list[Plan]:
     if problem.features in BY_EXAMPLE and (kind.labelled or kind.bits or kind.pays_for_side_information):
         timing = _PEELING_WHEN_TINY if work.n_samples <= TINY_SAMPLES else _PEELING
         timing = _PEELING_FIRST if work.wide or _has_slow_closed_form(work) else timing
-        plans.append(Plan("peeling", partial(peeling_attack, work, known), None, timing.delay(work), timing.share))
+        plans.append(
+            Plan(
+                "peeling",
+                partial(Deferred("solver.peeling:peeling_attack"), work, known),
+                None,
+                timing.delay(work),
+                timing.share,
+            )
+        )
     return plans
 
 

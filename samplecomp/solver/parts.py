@@ -15,10 +15,8 @@ from samplecomp.core.table import TableScheme
 from samplecomp.encodings.problem import Problem
 from samplecomp.runtime.bitsets import members
 from samplecomp.schemes.constructions.merging import lift_scheme, lifted_length, merge_equivalent_points
-from samplecomp.schemes.constructions.product import independent_parts, product_scheme
 from samplecomp.solver.attack import Found, Known, Steps, Target, to_beat
 from samplecomp.solver.counting import samples_inside
-from samplecomp.solver.domains import grown_domains
 from samplecomp.solver.scheduler import Cost
 from samplecomp.solver.workspace import Workspace
 
@@ -90,6 +88,8 @@ def merged_attack(work: Workspace, narrow: Narrow) -> Steps:
 
 def product_attack(work: Workspace, narrow: Narrow, known: Known) -> Steps:
     """Solve the factors one, two, three... at a time, since a block of them may need less than their sum."""
+    from samplecomp.schemes.constructions.product import independent_parts, product_scheme
+
     concepts, kind = work.problem.concepts, work.problem.kind
     factors = [] if kind.bits or kind.count_bits or kind.majority else independent_parts(concepts)
     searches: dict[object, _Restriction] = {}
@@ -141,6 +141,8 @@ def restriction_attack(target: Target, finding: Narrow, refuting: Narrow) -> Ste
 def _rich_domains(work: Workspace, each: int) -> Iterator[list[int] | Cost]:
     """For each number of points, the sets with the most samples. Equally rich ones are likely isomorphic."""
     if work.traces is None:
+        from samplecomp.solver.domains import grown_domains
+
         yield from grown_domains(work, _MOST_RESTRICTED_POINTS)
         return
     richness, lengths = samples_inside(work), np.bitwise_count(np.arange(len(work.traces)))

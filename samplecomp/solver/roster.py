@@ -9,20 +9,8 @@ from typing import Literal, NamedTuple
 
 from samplecomp.core.evidence import WeightTable
 from samplecomp.core.kind import BY_EXAMPLE, RESTRICTED, Feature
+from samplecomp.runtime.lazy import Deferred
 from samplecomp.solver.attack import Steps, Target
-from samplecomp.solver.cdcl import cdcl_attack, symmetry_breaking_attack
-from samplecomp.solver.fractional import fractional_attack
-from samplecomp.solver.invariant import invariant_cdcl_attack, invariant_local_attack
-from samplecomp.solver.local.attacks import local_attack
-from samplecomp.solver.local.by_concept import concept_attack
-from samplecomp.solver.local.ranges import range_attack
-from samplecomp.solver.matching import matching_attack
-from samplecomp.solver.peeling import unlabelled_peeling_attack
-from samplecomp.solver.short_samples import may_be_impossible, short_samples_attack
-from samplecomp.solver.stable.cdcl import kept_attack
-from samplecomp.solver.stable.cover import cover_attack
-from samplecomp.solver.stable.restrictions import crowded_restrictions_attack
-from samplecomp.solver.weighing.descent import weight_table_attack
 from samplecomp.solver.workspace import Workspace
 
 Aim = Literal["find", "refute"]
@@ -77,6 +65,12 @@ def _counted(work: Workspace) -> bool:
     return work.traces is not None and not work.problem.kind.tolerance
 
 
+def _may_be_impossible(work: Workspace) -> bool:
+    """A labelled sample can keep everything, and a binary one with a free predictor can keep its ones."""
+    problem = work.problem
+    return not problem.kind.labelled and (problem.restricted or Feature.MULTICLASS in problem.features)
+
+
 def _stable(work: Workspace) -> bool:
     return work.problem.kind.stable
 
@@ -84,7 +78,7 @@ def _stable(work: Workspace) -> bool:
 ATTACKS = (
     Attack(
         "matching",
-        matching_attack,
+        Deferred("solver.matching:matching_attack"),
         aim="refute",
         supports=BY_EXAMPLE,
         needs=_counted,
@@ -94,7 +88,7 @@ ATTACKS = (
     ),
     Attack(
         "matching in place of counting",
-        matching_attack,
+        Deferred("solver.matching:matching_attack"),
         aim="refute",
         supports=BY_EXAMPLE,
         needs=lambda work: not _counted(work),
@@ -105,7 +99,7 @@ ATTACKS = (
     ),
     Attack(
         "SAT",
-        cdcl_attack,
+        Deferred("solver.cdcl:cdcl_attack"),
         aim="refute",
         supports=_UNSTABLE,
         timing=Timing(share=0.3, ms=50, easy_runs=4),
@@ -115,7 +109,7 @@ ATTACKS = (
     ),
     Attack(
         "SAT on kept examples",
-        kept_attack,
+        Deferred("solver.stable.cdcl:kept_attack"),
         aim="refute",
         supports=BY_EXAMPLE,
         needs=_stable,
@@ -123,7 +117,7 @@ ATTACKS = (
     ),
     Attack(
         "exact cover",
-        cover_attack,
+        Deferred("solver.stable.cover:cover_attack"),
         aim="find",
         supports=BY_EXAMPLE,
         needs=_stable,
@@ -132,7 +126,7 @@ ATTACKS = (
     ),
     Attack(
         "crowded restrictions",
-        crowded_restrictions_attack,
+        Deferred("solver.stable.restrictions:crowded_restrictions_attack"),
         aim="refute",
         supports=BY_EXAMPLE & ~Feature.ROBUST,
         needs=_stable,
@@ -142,16 +136,16 @@ ATTACKS = (
     ),
     Attack(
         "short samples",
-        short_samples_attack,
+        Deferred("solver.short_samples:short_samples_attack"),
         aim="refute",
         supports=BY_EXAMPLE & ~(Feature.COUNTED_BITS | Feature.REPEATS),
-        needs=may_be_impossible,
+        needs=_may_be_impossible,
         timing=Timing(share=0.2, ms=5),
         lowest_size_only=True,
     ),
     Attack(
         "local search",
-        local_attack,
+        Deferred("solver.local.attacks:local_attack"),
         aim="find",
         supports=_UNSTABLE,
         timing=Timing(share=1),
@@ -160,7 +154,7 @@ ATTACKS = (
     ),
     Attack(
         "local search on ranges",
-        range_attack,
+        Deferred("solver.local.ranges:range_attack"),
         aim="find",
         supports=_UNSTABLE & ~RESTRICTED,
         needs=lambda work: work.wide,
@@ -168,7 +162,7 @@ ATTACKS = (
     ),
     Attack(
         "local search, concept by concept",
-        concept_attack,
+        Deferred("solver.local.by_concept:concept_attack"),
         aim="find",
         supports=_UNSTABLE,
         needs=lambda work: work.wide and work.problem.restricted,
@@ -176,7 +170,7 @@ ATTACKS = (
     ),
     Attack(
         "local search, concept by concept, with any predictors",
-        concept_attack,
+        Deferred("solver.local.by_concept:concept_attack"),
         aim="find",
         supports=_UNSTABLE & ~RESTRICTED,
         needs=lambda work: work.wide,
@@ -184,7 +178,7 @@ ATTACKS = (
     ),
     Attack(
         "peeling in a random order",
-        unlabelled_peeling_attack,
+        Deferred("solver.peeling:unlabelled_peeling_attack"),
         aim="find",
         supports=BY_EXAMPLE,
         needs=lambda work: not work.problem.kind.labelled and (work.wide or work.problem.kind.stable),
@@ -194,7 +188,7 @@ ATTACKS = (
     ),
     Attack(
         "local search under symmetry",
-        invariant_local_attack,
+        Deferred("solver.invariant:invariant_local_attack"),
         aim="find",
         supports=_UNSTABLE & ~(RESTRICTED | Feature.TOLERANCE),
         needs=lambda work: work.diagram is not None,
@@ -205,7 +199,7 @@ ATTACKS = (
     ),
     Attack(
         "SAT under symmetry",
-        invariant_cdcl_attack,
+        Deferred("solver.invariant:invariant_cdcl_attack"),
         aim="find",
         supports=_UNSTABLE,
         timing=Timing(share=0.2, ms=500, easy_runs=10),
@@ -213,7 +207,7 @@ ATTACKS = (
     ),
     Attack(
         "weight table",
-        weight_table_attack,
+        Deferred("solver.weighing.descent:weight_table_attack"),
         aim="refute",
         supports=WeightTable.supports,
         needs=lambda work: work.n_samples > _SMALL_SAMPLES and not _stable(work),
@@ -222,7 +216,7 @@ ATTACKS = (
     ),
     Attack(
         "fractional bound",
-        fractional_attack,
+        Deferred("solver.fractional:fractional_attack"),
         aim="refute",
         supports=BY_EXAMPLE,
         timing=Timing(share=0.1, ms=500, easy_runs=10),
@@ -230,7 +224,7 @@ ATTACKS = (
     ),
     Attack(
         "SAT with symmetry breaking",
-        symmetry_breaking_attack,
+        Deferred("solver.cdcl:symmetry_breaking_attack"),
         aim="refute",
         supports=BY_EXAMPLE,
         needs=lambda work: not _stable(work),

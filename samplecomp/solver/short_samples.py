@@ -8,22 +8,14 @@ import numpy as np
 
 from samplecomp.backends.sat import Sat
 from samplecomp.checking.reference import reference_clauses
-from samplecomp.core.kind import Feature
 from samplecomp.solver.attack import Steps, Target
 from samplecomp.solver.cdcl import search
 from samplecomp.solver.certify import claim, proved, tight_clashes
 from samplecomp.solver.scheduler import Cost
 from samplecomp.solver.stable.core import Core
-from samplecomp.solver.workspace import Workspace
 
 _MICROSECONDS_PER_CLAUSE = 3.0
 _SETTING_UP = 500
-
-
-def may_be_impossible(work: Workspace) -> bool:
-    """A labelled sample can keep everything, and a binary one with a free predictor can keep its ones."""
-    problem = work.problem
-    return not problem.kind.labelled and (problem.restricted or Feature.MULTICLASS in problem.features)
 
 
 def short_samples_attack(target: Target) -> Steps:

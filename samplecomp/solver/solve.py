@@ -16,20 +16,20 @@ from samplecomp.core.scheme import Scheme
 from samplecomp.encodings.problem import Problem
 from samplecomp.runtime import limits
 from samplecomp.runtime.errors import InputError, OutOfTime, TooLargeError
+from samplecomp.runtime.lazy import Deferred
 from samplecomp.schemes.constructions.starting import starting_schemes
 from samplecomp.solver.attack import Found, with_finding
-from samplecomp.solver.matching import first_bounds
-from samplecomp.solver.parallel import narrow_in_parallel
 from samplecomp.solver.scheduler import Cost
-from samplecomp.solver.start import with_start
 from samplecomp.solver.strategy import narrow
-from samplecomp.solver.symmetry import named_group
-from samplecomp.solver.unlisted import narrow_unlisted
 from samplecomp.solver.workspace import Workspace
 
 _GRACE_SECONDS = 0.4
 _MOST_QUICK_ROWS = 20_000
 _SEED_STEP = 1_000
+
+_with_start = Deferred("solver.start:with_start")
+_named_group = Deferred("solver.symmetry:named_group")
+_in_parallel = Deferred("solver.parallel:narrow_in_parallel")
 
 
 class _TooLargeToFinish(Unfinished, TooLargeError):
@@ -73,7 +73,7 @@ def solve(
         raise InputError("a named back end runs alone: it takes neither a symmetry nor more workers")
     with limits.within(time_limit), limits.reporting(progress):
         result = Result(concepts, kind, asked=size, seed=seed)
-        return _search(result if start is None else with_start(result, start), chosen, workers, symmetry)
+        return _search(result if start is None else _with_start(result, start), chosen, workers, symmetry)
 
 
 def resume(
@@ -128,10 +128,15 @@ def _steps(
 
         return narrow_under_loss(result, backend)
     if not result.concepts.listable:
+        from samplecomp.solver.unlisted import narrow_unlisted
+
         return narrow_unlisted(result)
     problem = Problem(result.concepts, result.kind)
-    work = Workspace(problem, result.seed, named_group(problem, symmetry) if symmetry else None)
-    return narrow(work, result, backend) if workers == 1 else narrow_in_parallel(work, result, workers)
+    work = Workspace(problem, result.seed, _named_group(problem, symmetry) if symmetry else None)
+    steps: Iterator[Cost | Result] = (
+        narrow(work, result, backend) if workers == 1 else _in_parallel(work, result, workers)
+    )
+    return steps
 
 
 def _with_closed_form_checked(result: Result) -> Result:
@@ -148,6 +153,8 @@ def _with_both_ends(result: Result) -> Result:
     if result.kind.weighs_errors:  # These have no bound that is quick.
         return result
     if result.evidence is None and result.concepts.listable:
+        from samplecomp.solver.matching import first_bounds
+
         with _moment():
             work = Workspace(Problem(result.concepts, result.kind), result.seed)
             for evidence in first_bounds(work, 0):

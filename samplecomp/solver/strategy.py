@@ -10,9 +10,7 @@ from samplecomp.core.kind import BY_EXAMPLE, Feature
 from samplecomp.core.result import Result
 from samplecomp.solver.attack import Target, with_finding
 from samplecomp.solver.counting import counting_bound, density_bound
-from samplecomp.solver.direct import backend_attack
 from samplecomp.solver.general import construction_plan, general_plans, part_plans
-from samplecomp.solver.matching import first_bounds, matching_attack
 from samplecomp.solver.parts import restriction_attack
 from samplecomp.solver.portfolio import Plan, Portfolio
 from samplecomp.solver.roster import ATTACKS, Aim, Attack, Timing
@@ -41,6 +39,8 @@ def narrow(
         if not result.settled and (evidence := bound(work, result.lower or 0)) is not None:
             yield (result := with_finding(result, evidence))
     if not result.settled and (work.traces is None or result.evidence is None):
+        from samplecomp.solver.matching import first_bounds
+
         for evidence in first_bounds(work, result.lower or 0):
             yield (result := with_finding(result, evidence))
 
@@ -83,7 +83,11 @@ def _backend_plans(work: Workspace, backend: Backend, result: Result, size: int,
     if rank:
         return []
     target = Target(work, size)
+    from samplecomp.solver.matching import matching_attack
+
     matching = Plan("matching", partial(matching_attack, target), size, share=float("inf"))
+    from samplecomp.solver.direct import backend_attack
+
     return [matching, Plan(backend.name, partial(backend_attack, target, backend), size, delay=1.0)]
 
 

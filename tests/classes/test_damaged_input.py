@@ -10,7 +10,7 @@ import pytest
 from samplecomp.classes.families.registry import FAMILIES
 from samplecomp.classes.files.samples import read_sample
 from samplecomp.classes.load import load
-from samplecomp.classes.spec import OPERATIONS
+from samplecomp.classes.operation_syntax import OPERATIONS
 from samplecomp.runtime.errors import InputError, OutOfTime
 from samplecomp.runtime.limits import within
 

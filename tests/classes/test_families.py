@@ -9,7 +9,7 @@ import pytest
 from samplecomp.classes import families
 from samplecomp.classes.families.registry import FAMILIES
 from samplecomp.classes.load import load
-from samplecomp.classes.spec import OPERATIONS
+from samplecomp.classes.operation_syntax import OPERATIONS
 from samplecomp.runtime.errors import InputError, OutOfTime, TooLargeError
 from samplecomp.runtime.limits import within
 

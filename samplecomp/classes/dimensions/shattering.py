@@ -15,7 +15,6 @@ from typing import Generic, TypeVar
 
 import numpy as np
 
-from samplecomp.classes.dimensions.compiled import packed_sides, shattered_splits
 from samplecomp.classes.dimensions.interval import Dimension, narrow
 from samplecomp.core.example_index import label_columns
 from samplecomp.runtime.bits import Array
@@ -73,11 +72,15 @@ class _Finder(Generic[Name]):
                         return _extend(cells, splits, size)
                 finally:
                     _Finder.patience -= time.monotonic() - start
+        from samplecomp.classes.dimensions.compiled import shattered_splits
+
         found = shattered_splits(self._sides, size)
         return None if found is None else tuple(splits[i][2] for i in found)
 
     @cached_property
     def _sides(self) -> Array:
+        from samplecomp.classes.dimensions.compiled import packed_sides
+
         return packed_sides([split[:2] for split in self._splits], self._n_rows)
 
 

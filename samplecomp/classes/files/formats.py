@@ -8,16 +8,12 @@ from tokenize import TokenError
 import numpy as np
 
 from samplecomp.classes.files.cells import Cells
-from samplecomp.classes.files.contexts import parse_context
 from samplecomp.classes.files.graphs import GRAPH_SUFFIXES, graph_format_by_opening
 from samplecomp.classes.files.json_format import decode_class_json, parse_json
 from samplecomp.classes.files.pace import parse_hypergraph, problem_line
 from samplecomp.classes.files.reading import Reading, decoded, note, read_bytes, require_readable_suffix
-from samplecomp.classes.files.set_systems import parse_sets
-from samplecomp.classes.files.sheets import read_sheet
 from samplecomp.classes.files.stated import as_stated, without_ignored
 from samplecomp.classes.files.tables import class_from_array, class_from_cells, parse_table
-from samplecomp.classes.files.writing import saved_class
 from samplecomp.core.concept_class import ConceptClass
 from samplecomp.runtime.errors import InputError
 from samplecomp.runtime.files import mark_input
@@ -47,6 +43,8 @@ def read_class(path: str, reading: Reading) -> ConceptClass:
     if chosen == "npy":
         return _read_npy(path, reading)
     if chosen == "xlsx":
+        from samplecomp.classes.files.sheets import read_sheet
+
         return class_from_cells(read_sheet(path).without_title(), reading)
     content = read_bytes(path)
     text = decoded(content, path, reading)
@@ -62,7 +60,11 @@ def read_class(path: str, reading: Reading) -> ConceptClass:
     if chosen == "json":
         return parse_json(text, path, reading)
     if chosen == "sets":
+        from samplecomp.classes.files.set_systems import parse_sets
+
         return without_ignored(parse_sets(text, path, reading), reading)
+    from samplecomp.classes.files.contexts import parse_context
+
     return without_ignored({"cxt": parse_context, "hgr": parse_hypergraph}[chosen](text, path), reading)
 
 
@@ -81,6 +83,8 @@ def _read_table(content: bytes, text: str, path: str, reading: Reading) -> Conce
     try:
         return parse_table(text, path, reading)
     except InputError:
+        from samplecomp.classes.files.writing import saved_class
+
         stated = reading.labels or reading.ignore or False in (reading.header, reading.names)
         if stated or (saved := saved_class(content, text, path)) is None:
             raise

@@ -13,12 +13,9 @@ from samplecomp.classes.building import from_array, from_codes, own_names
 from samplecomp.classes.files.cell_labels import read_labels
 from samplecomp.classes.files.cells import Cells, content_lines, is_prose, split_cells
 from samplecomp.classes.files.json_format import decode_class_json
-from samplecomp.classes.files.layout import find_layout
 from samplecomp.classes.files.reading import ALL_LABELS, Reading, require_few_cells
-from samplecomp.classes.files.shared_labels import require_shared_labels
 from samplecomp.classes.files.stated import as_stated
 from samplecomp.core.class_document import class_from_json
-from samplecomp.core.class_writer import class_to_json
 from samplecomp.core.concept_class import ConceptClass
 from samplecomp.core.labels import UNDEFINED
 from samplecomp.core.sizes import require_size
@@ -47,6 +44,8 @@ def parse_table(text: str, name: str, reading: Reading) -> ConceptClass:
             raise InputError(f"{name} has perturbation sets; in place of --ignore, write restrict({name}, COLUMNS)")
         if reading.ignored:  # These lists follow the columns and the rows of the whole table.
             extras = {field: value for field, value in extras.items() if field not in ("coordinates", "concept_names")}
+        from samplecomp.core.class_writer import class_to_json
+
         return class_from_json(class_to_json(concepts) | extras, name)
     return concepts
 
@@ -59,6 +58,8 @@ def class_from_cells(cells: Cells, reading: Reading, text: str = "", index: Sequ
     if not cells.rows or not cells.rows[0]:
         raise InputError(f"{cells.name} has no cells")
     require_size(len(cells.rows) - 1, len(cells.rows[0]) - 1, cells.name)
+    from samplecomp.classes.files.layout import find_layout
+
     table = find_layout(cells, reading)
     body, header = table.body, table.header
     names = own_names(table.row_names or (index if len(index) == len(body.rows) else ()))
@@ -77,6 +78,8 @@ def class_from_cells(cells: Cells, reading: Reading, text: str = "", index: Sequ
         problem = f"names two points {bad[0]!r:.60}" if bad[0] else "leaves a point without a name"
         raise InputError(f"{cells.place(0)}: the header {problem}; correct it, or --ignore the column")
     if not reading.labels:
+        from samplecomp.classes.files.shared_labels import require_shared_labels
+
         # A column of remarks has gaps too, and is the cause to name.
         require_shared_labels(table, read_labels(body, replace(reading, missing=UNDEFINED)), reading)
     meaning = read_labels(body, reading)

@@ -23,11 +23,14 @@ from samplecomp.cli.options import (
 )
 from samplecomp.cli.saving import Destination, shown_even_if_unsaved
 from samplecomp.runtime.files import unused_name
+from samplecomp.runtime.lazy import Deferred
 from samplecomp.runtime.limits import within
 
 if TYPE_CHECKING:
     from samplecomp.core.kind import Kind
     from samplecomp.core.result import Result
+
+_open_result = Deferred("storage.results:open_result")
 
 
 @app.command()
@@ -65,7 +68,6 @@ def solve(
 
     def search() -> "Result":
         from samplecomp.solver.solve import solve
-        from samplecomp.storage.results import open_result
 
         return solve(
             source(),
@@ -76,7 +78,7 @@ def solve(
             seed=seed,
             workers=workers,
             symmetry=[images.split(",") for images in symmetry],
-            start=None if start is None else open_result(start),
+            start=None if start is None else _open_result(start),
         )
 
     _run(search, time_limit, out, table, explain, json)
@@ -94,9 +96,8 @@ def resume(result: Path, seed: int | None, workers: int, time_limit: float, out:
 
     def search() -> "Result":
         from samplecomp.solver.solve import resume
-        from samplecomp.storage.results import open_result
 
-        return resume(open_result(result), time_limit=None, seed=seed, workers=workers)
+        return resume(_open_result(result), time_limit=None, seed=seed, workers=workers)
 
     in_place = out is None or out.resolve() == result.resolve()
     _run(search, time_limit, out or result, None, False, json, in_place=in_place)
@@ -116,15 +117,16 @@ def _run(
     interrupted, obstacle = False, None
     with within(time_limit):
         from samplecomp.core.result import Interrupted, Unfinished
-        from samplecomp.core.schema import to_document
         from samplecomp.report.console import plain, print_json, showing_progress
         from samplecomp.report.result import print_result
-        from samplecomp.solver.fewer_samples import with_fewer_samples
 
         try:
             with showing_progress():
                 result = search()
-                result = with_fewer_samples(result) if explain else result
+                if explain:
+                    from samplecomp.solver.fewer_samples import with_fewer_samples
+
+                    result = with_fewer_samples(result)
         except Interrupted as stop:
             result, interrupted = stop.result, True
         except Unfinished as error:
@@ -132,6 +134,8 @@ def _run(
 
     def show() -> None:
         if json:
+            from samplecomp.core.schema import to_document
+
             print_json(to_document(result))
         else:
             print_result(result, table=table, explanation=explain)

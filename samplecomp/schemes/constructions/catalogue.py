@@ -9,66 +9,104 @@ from samplecomp.core.kind import Feature, Kind
 from samplecomp.core.question import Question
 from samplecomp.core.scheme import Scheme
 from samplecomp.runtime.errors import InputError
+from samplecomp.runtime.lazy import Deferred
 from samplecomp.schemes import graphical
-from samplecomp.schemes.constructions.boosting import Boosting
-from samplecomp.schemes.constructions.dimension_one import dimension_one, thresholds, tree_paths
-from samplecomp.schemes.constructions.learners import (
-    closure,
-    littlestone,
-    mistake_halving,
-    one_pass_littlestone,
-    proper_halving,
-)
-from samplecomp.schemes.constructions.maximum import Representation
-from samplecomp.schemes.constructions.one_pass import one_pass_halving
-from samplecomp.schemes.constructions.piecewise import RunEnds, RunStarts
 from samplecomp.schemes.constructions.recast import recast
 from samplecomp.schemes.constructions.registry import Construction
-from samplecomp.schemes.constructions.row_number import RowNumber
-from samplecomp.schemes.constructions.twin import twin_scheme
-from samplecomp.schemes.peeling.construction import peeling
 
 _NOT_ROBUST = Feature.MULTICLASS | Feature.PARTIAL
 _ANY = _NOT_ROBUST | Feature.ROBUST
 
 _OF_TABLES = (
-    Construction("peeling", "Peels kept sets that one predictor serves. Stable, usually of size VC.", peeling, _ANY),
     Construction(
-        "halving", "One pass that keeps the plurality's mistakes. Stable, size log2 |C|.", one_pass_halving, _NOT_ROBUST
+        "peeling",
+        "Peels kept sets that one predictor serves. Stable, usually of size VC.",
+        Deferred("schemes.peeling.construction:peeling"),
+        _ANY,
     ),
-    Construction("mistake-halving", "Halving for robust classes too. Stable, size log2 |C|.", mistake_halving, _ANY),
     Construction(
-        "proper-halving", "Halving that predicts a row, in any setting. Proper, stable.", proper_halving, _ANY
+        "halving",
+        "One pass that keeps the plurality's mistakes. Stable, size log2 |C|.",
+        Deferred("schemes.constructions.one_pass:one_pass_halving"),
+        _NOT_ROBUST,
+    ),
+    Construction(
+        "mistake-halving",
+        "Halving for robust classes too. Stable, size log2 |C|.",
+        Deferred("schemes.constructions.learners:mistake_halving"),
+        _ANY,
+    ),
+    Construction(
+        "proper-halving",
+        "Halving that predicts a row, in any setting. Proper, stable.",
+        Deferred("schemes.constructions.learners:proper_halving"),
+        _ANY,
     ),
     Construction(
         "closure",
         "Binary classes: keeps examples of one label only. Unlabelled, stable.",
-        closure,
+        Deferred("schemes.constructions.learners:closure"),
         Feature.PARTIAL | Feature.ROBUST,
     ),
-    Construction("row-number", "Keeps nothing, and sends a concept's number in bits. Proper.", RowNumber, _ANY),
-    Construction("littlestone", "Algorithm 1 (RA.2). Stable, size the Littlestone dimension.", littlestone, _ANY),
     Construction(
-        "one-pass-littlestone", "Algorithm 1 without labels on a binary class.", one_pass_littlestone, _NOT_ROBUST
+        "row-number",
+        "Keeps nothing, and sends a concept's number in bits. Proper.",
+        Deferred("schemes.constructions.row_number:RowNumber"),
+        _ANY,
+    ),
+    Construction(
+        "littlestone",
+        "Algorithm 1 (RA.2). Stable, size the Littlestone dimension.",
+        Deferred("schemes.constructions.learners:littlestone"),
+        _ANY,
+    ),
+    Construction(
+        "one-pass-littlestone",
+        "Algorithm 1 without labels on a binary class.",
+        Deferred("schemes.constructions.learners:one_pass_littlestone"),
+        _NOT_ROBUST,
     ),
     Construction(
         "dimension-one",
         "Graph dimension 1: Algorithm 2 (RB.1, repaired). Stable, size 1.",
-        dimension_one,
+        Deferred("schemes.constructions.dimension_one:dimension_one"),
         Feature.MULTICLASS,
     ),
-    Construction("thresholds", "A chain of concepts (RA.3, repaired). Stable, size 1.", thresholds),
-    Construction("tree-paths", "The paths from the root of a tree (RA.5, repaired). Stable, size 1.", tree_paths),
     Construction(
-        "piecewise", "Piecewise constant concepts. Stable, one example per piece.", RunStarts, Feature.MULTICLASS
+        "thresholds",
+        "A chain of concepts (RA.3, repaired). Stable, size 1.",
+        Deferred("schemes.constructions.dimension_one:thresholds"),
     ),
-    Construction("inflated-piecewise", "Their inflated class (R3.12, repaired). Stable, two per piece.", RunEnds),
-    Construction("maximum", "Maximum classes: a representation map. Unlabelled, proper, size VC.", Representation),
-    Construction("boosting", "Binary classes: a majority vote of concepts, with bits that name the voters.", Boosting),
+    Construction(
+        "tree-paths",
+        "The paths from the root of a tree (RA.5, repaired). Stable, size 1.",
+        Deferred("schemes.constructions.dimension_one:tree_paths"),
+    ),
+    Construction(
+        "piecewise",
+        "Piecewise constant concepts. Stable, one example per piece.",
+        Deferred("schemes.constructions.piecewise:RunStarts"),
+        Feature.MULTICLASS,
+    ),
+    Construction(
+        "inflated-piecewise",
+        "Their inflated class (R3.12, repaired). Stable, two per piece.",
+        Deferred("schemes.constructions.piecewise:RunEnds"),
+    ),
+    Construction(
+        "maximum",
+        "Maximum classes: a representation map. Unlabelled, proper, size VC.",
+        Deferred("schemes.constructions.maximum:Representation"),
+    ),
+    Construction(
+        "boosting",
+        "Binary classes: a majority vote of concepts, with bits that name the voters.",
+        Deferred("schemes.constructions.boosting:Boosting"),
+    ),
     Construction(
         "twin",
         "The twin class of a partial class (R5.6), with its one-inclusion predictor.",
-        twin_scheme,
+        Deferred("schemes.constructions.twin:twin_scheme"),
         Feature.PARTIAL | Feature.ROBUST,
     ),
 )

@@ -5,7 +5,6 @@ from contextlib import suppress
 from functools import partial
 from typing import NamedTuple
 
-from samplecomp.classes.graphical import GraphicalClass
 from samplecomp.core.concept_class import ConceptClass
 from samplecomp.core.kind import BY_EXAMPLE, Kind
 from samplecomp.core.question import Question
@@ -95,7 +94,7 @@ def _table(scheme: Scheme, stable: bool, most_rows: int) -> TableScheme:
 
 
 def _candidates(concepts: ConceptClass, kind: Kind) -> Iterator[_Candidate]:
-    graphical = list(_graphical(concepts, kind)) if isinstance(concepts, GraphicalClass) else []
+    graphical = list(_graphical(concepts, kind)) if concepts.spec else []
     # On many points a graphical scheme stays a closed form, which is ready before the concepts are listed.
     early = not concepts.listable or concepts.n_points > 20
     if early:
@@ -106,7 +105,10 @@ def _candidates(concepts: ConceptClass, kind: Kind) -> Iterator[_Candidate]:
         yield from graphical
 
 
-def _graphical(concepts: GraphicalClass, kind: Kind) -> Iterator[_Candidate]:
+def _graphical(concepts: ConceptClass, kind: Kind) -> Iterator[_Candidate]:
+    from samplecomp.classes.graphical import GraphicalClass
+
+    assert isinstance(concepts, GraphicalClass)
     if concepts.model.is_complete or not (kind.proper or kind.majority):
         yield _Candidate("ugm-unlabelled", {})
     elif kind.labelled or kind.bits or kind.count_bits:

@@ -2,20 +2,21 @@
 
 import math
 from collections.abc import Generator, Iterator
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from samplecomp.encodings.decoding import to_scheme
 from samplecomp.runtime.limits import checkpoint, require_memory
-from samplecomp.schemes.peeling.examples import sorted_sets
 from samplecomp.solver.attack import Found, Steps, Target
-from samplecomp.solver.group import Group
 from samplecomp.solver.local.listed_search import ListedSearch
 from samplecomp.solver.local.pooled_search import PooledSearch
 from samplecomp.solver.local.search import LocalSearch
 from samplecomp.solver.local.space import listed_space, number_orbits
 from samplecomp.solver.scheduler import Cost
-from samplecomp.solver.unserved import find_unserved
+
+if TYPE_CHECKING:
+    from samplecomp.solver.group import Group
 
 _WORK_PER_MICROSECOND = 110
 _PROGRESS = 0.7
@@ -63,6 +64,9 @@ def local_attack(target: Target) -> Steps:
 
 def _run_on_pool(target: Target, search: PooledSearch) -> Iterator[Cost]:
     """Cover the pool, add samples that are still unserved, and go on with the same predictors and weights."""
+    from samplecomp.schemes.peeling.examples import sorted_sets
+    from samplecomp.solver.unserved import find_unserved
+
     rng = target.work.rng("pool")
     small, large = search.examples.as_sets(target.problem.maximal[:0])
     while True:
@@ -78,7 +82,7 @@ def _run_on_pool(target: Target, search: PooledSearch) -> Iterator[Cost]:
 
 
 def invariant_local_search(
-    target: Target, group: Group, effort: float, seed: int
+    target: Target, group: "Group", effort: float, seed: int
 ) -> Generator[Cost | Found, None, float]:
     """Search the schemes that `group` leaves unchanged, for `effort` times what an easy instance would need.
 
