@@ -30,7 +30,7 @@ def proof_fault(clauses: list[list[int]], proof: str) -> str | None:
 def _check(clauses: list[list[int]], proof: str) -> str | None:
     import dratify
 
-    if len(proof) > _PURE_PYTHON_BYTES:
+    if len(proof) + 5 * len(clauses) > _PURE_PYTHON_BYTES:
         import cdclkit  # noqa: F401  (registers the native checker)
 
     formula = dratify.CNF()

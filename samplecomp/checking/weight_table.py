@@ -30,34 +30,40 @@ def check_weight_table(concepts: ConceptClass, kind: Kind, evidence: WeightTable
     unpacker = zlib.decompressobj()
     try:
         packed = unpacker.decompress(evidence.weights, 2 * _MOST_CELLS + 2)
-        weights = np.frombuffer(packed, "<u2").reshape(shape).astype(np.int64)
+        weights = np.frombuffer(packed, "<u2").reshape(shape).astype(np.int32)  # 2^15 of them add up safely.
     except (zlib.error, ValueError):
         raise VerificationError("the stored weights are damaged") from None
     require(unpacker.eof, "the stored weights are cut short")
     # The samples are the rows and all their subsets. Index 0 of an axis means "no example at this point".
     is_sample = np.zeros(shape, bool)
     is_sample[tuple(concepts.table.T.astype(int) + 1)] = True
-    for x in range(concepts.n_points):
-        along = np.moveaxis(is_sample, x, 0)
-        along[0] = along.any(axis=0)
-    require(not weights[~is_sample].any(), "the evidence weighs a sample that no concept gets right")
+    for _ in shape:
+        is_sample[0] = is_sample.any(axis=0)
+        is_sample = _first_axis_last(is_sample)
+    require(not (weights * ~is_sample).any(), "the evidence weighs a sample that no concept gets right")
 
     def servable(loads: Array, x: int, kept: tuple[int, ...]) -> int:
         """The most weight served by the messages that keep exactly `kept` among the points before x.
 
-        In `loads`, an axis before x is the predictor's label, and an axis from x on is still the sample's entry. At x,
-        a predictor serves the samples with its label, and also those without an example unless the message keeps x.
+        The first axes of `loads` are the sample's entries from x on, and the last x are the predictor's labels. At x, a
+        predictor serves the samples with its label, and also those without an example unless the message keeps x.
         """
         checkpoint()
         if x == concepts.n_points:
             # Each label at a kept point makes another labelled message, so those axes are summed and not maximised.
             chosen = tuple(z for z in range(x) if not (kind.labelled and z in kept))
-            return slots(concepts, kind, len(kept), evidence.refutes) * int(loads.max(axis=chosen).sum())
-        absent, present = np.split(loads, [1], axis=x)
-        keeping = servable(present, x + 1, (*kept, x)) if len(kept) < evidence.refutes else 0
-        return keeping + servable(present + absent, x + 1, kept)
+            return slots(concepts, kind, len(kept), evidence.refutes) * int(loads.max(axis=chosen).sum(dtype=np.int64))
+        absent, present = loads[0], loads[1:]
+        keeping = servable(_first_axis_last(present), x + 1, (*kept, x)) if len(kept) < evidence.refutes else 0
+        return keeping + servable(_first_axis_last(present + absent), x + 1, kept)
 
     most = servable(weights, 0, ())
     require(most == evidence.servable, f"the messages can serve weight {most}, not {evidence.servable}")
-    require(int(weights.sum()) == evidence.total, f"the samples weigh {weights.sum()}, not {evidence.total}")
+    total = int(weights.sum(dtype=np.int64))
+    require(total == evidence.total, f"the samples weigh {total}, not {evidence.total}")
     require(evidence.total > most, f"the messages may serve all of the weight {evidence.total}")
+
+
+def _first_axis_last(table: Array) -> Array:
+    """A copy, so that work along the next axis also runs over long stretches of memory."""
+    return np.stack(list(table), axis=-1)

@@ -13,7 +13,7 @@ from samplecomp.solver.roster import TINY_SAMPLES, Timing
 from samplecomp.solver.workspace import MOST_QUICK_SAMPLES, Workspace
 
 _AT_ONCE = Timing(share=1)
-_AFTER_LOCAL_SEARCH = Timing(share=1, ms=3, easy_runs=2)
+_AFTER_LOCAL_SEARCH = Timing(share=1, ms=20, easy_runs=4, at_most_ms=400)
 _AFTER_A_QUICK_PEELING = Timing(share=1, ms=60)
 _AFTER_PEELING = Timing(share=1, ms=400)
 _LONG_TABLES = Timing(share=1, ms=800)

@@ -16,7 +16,8 @@ from samplecomp.solver.workspace import Workspace
 Aim = Literal["find", "refute"]
 
 TINY_SAMPLES = 250
-"""SAT settles a problem with this few samples sooner than numba loads, so there the kernels wait."""
+"""SAT settles a problem with this few samples sooner than numba loads, so there the kernels wait. At size 1 it
+does so for a small problem too."""
 _TINY_WAIT_MS = 150
 _SMALL_SAMPLES = 1_000
 _UNSTABLE = BY_EXAMPLE & ~Feature.STABLE
@@ -52,10 +53,10 @@ class Attack(NamedTuple):
     def applies(self, work: Workspace) -> bool:
         return work.problem.features in self.supports and self.needs(work)
 
-    def timing_for(self, work: Workspace) -> Timing:
+    def timing_for(self, work: Workspace, size: int) -> Timing:
         if self.wide and work.wide:
             return self.wide
-        if self.tiny and work.n_samples <= TINY_SAMPLES:
+        if self.tiny and work.n_samples <= (_SMALL_SAMPLES if size <= 1 else TINY_SAMPLES):
             return self.tiny
         return self.small if self.small and work.n_samples <= _SMALL_SAMPLES else self.timing
 
@@ -82,7 +83,7 @@ ATTACKS = (
         aim="refute",
         supports=BY_EXAMPLE,
         needs=_counted,
-        timing=Timing(share=0.25, ms=2, easy_runs=2),
+        timing=Timing(share=0.25, ms=10, easy_runs=3),
         tiny=Timing(share=0.25, ms=_TINY_WAIT_MS),
         lowest_size_only=True,
     ),
@@ -181,9 +182,10 @@ ATTACKS = (
         Deferred("solver.peeling:unlabelled_peeling_attack"),
         aim="find",
         supports=BY_EXAMPLE,
-        needs=lambda work: not work.problem.kind.labelled and (work.wide or work.problem.kind.stable),
-        timing=Timing(share=2),
+        needs=lambda work: not work.problem.kind.labelled,
+        timing=Timing(share=4),
         wide=Timing(share=8),
+        small=Timing(share=1, ms=1),
         tiny=Timing(share=0.3, ms=_TINY_WAIT_MS),
     ),
     Attack(
@@ -211,7 +213,7 @@ ATTACKS = (
         aim="refute",
         supports=WeightTable.supports,
         needs=lambda work: work.n_samples > _SMALL_SAMPLES and not _stable(work),
-        timing=Timing(share=2, ms=80, easy_runs=3),
+        timing=Timing(share=3, ms=3, easy_runs=1),
         lowest_size_only=True,
     ),
     Attack(

@@ -105,7 +105,7 @@ class _Planner:
         for attack in self._attacks:
             if rank and attack.lowest_size_only:
                 continue
-            timing = attack.timing_for(work)
+            timing = attack.timing_for(work, size)
             delay, share = timing.delay(work), timing.share
             if attack.uses_groups and work.named_group is not None:
                 delay, share = delay / _FAVOUR, share * _FAVOUR

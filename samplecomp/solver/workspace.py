@@ -99,7 +99,7 @@ class Workspace:
     @cached_property
     def easy_run(self) -> float:
         """The microseconds that the local search needs on an easy problem with this many samples."""
-        return min(self.n_samples, MOST_LISTED_SAMPLES) / 4 + 10
+        return min(self.n_samples, MOST_LISTED_SAMPLES) / 8 + 10
 
     def most_messages(self, size: int) -> int:
         """A bound on the number of messages of a scheme of this size."""

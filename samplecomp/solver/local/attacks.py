@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from samplecomp.solver.group import Group
 
 _WORK_PER_MICROSECOND = 110
+_LISTED_SPEED = 1.8
 _PROGRESS = 0.7
 _LONGEST_SLICE = 4_000_000
 MICROSECONDS_PER_PAIR = 0.1
@@ -33,7 +34,7 @@ def run(search: LocalSearch, first_slice: int, budget: float = np.inf) -> Genera
     # A step costs more once the samples outgrow the processor's caches.
     microseconds = (1 + min(3.0, search.n_samples / 1e6)) / _WORK_PER_MICROSECOND
     if isinstance(search, ListedSearch):  # It walks through every point to reach a sample, however short that is.
-        microseconds *= search.problem.n_points / max(search.problem.longest, 1)
+        microseconds *= search.problem.n_points / max(search.problem.longest, 1) / _LISTED_SPEED
     while True:
         before = search.work_done
         if search.improve(min(max(first_slice, before // 8), _LONGEST_SLICE)):
@@ -58,7 +59,7 @@ def local_attack(target: Target) -> Steps:
     else:
         assert isinstance(search, ListedSearch) and diagram is not None
         search.enter_all(diagram)
-        yield from run(search, 2_000 + 12 * diagram.n_samples)
+        yield from run(search, 2_000 + 10 * diagram.n_samples)
     yield Found(to_scheme(target.problem, target.messages, search.predictors()), "local search")
 
 

@@ -113,7 +113,7 @@ class ListedSearch(LocalSearch):
         return predictors
 
     def improve(self, work: int) -> bool:
-        return _improve.sized(20 * work)(self._walk, self._listing, None, work)
+        return _improve.sized(5 * work)(self._walk, self._listing, None, work)
 
     def _samples(self, numbers: Array) -> Array:
         samples = np.empty((len(numbers), self.problem.n_points), np.int32)

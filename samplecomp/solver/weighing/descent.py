@@ -29,6 +29,8 @@ _CELLS_PER_MICROSECOND = 400
 # best load. The softness and the step shrink with the rounds, on this time scale.
 _FIRST_SOFTNESS, _FIRST_STEP, _COOLING_ROUNDS = 0.045, 0.165, 9
 _FIRST_REVIEW, _MOST_ROUNDS = 16, 4096
+_FAR, _SLOWDOWN_IF_FAR = 1.6, 50
+"""Where the messages can serve this many times the weight, a scheme is far likelier than a refutation."""
 _HOPE = 3
 """The descent goes on while this many times its gain in the latter half of its rounds would be enough."""
 
@@ -67,7 +69,8 @@ def weight_table_attack(target: Target) -> Steps:
                 return
             review, reviewed = 2 * review, best
         total = reweigh(tables, weights, speed, max(_FIRST_STEP / cooled, softness), servable / total, heaviest)
-        yield Cost(20 + (n_cells + n_loads) / _CELLS_PER_MICROSECOND)
+        slowdown = _SLOWDOWN_IF_FAR if best > _FAR else 1
+        yield Cost(slowdown * (20 + (n_cells + n_loads) / _CELLS_PER_MICROSECOND))
 
 
 def _samples_to_weigh(problem: Problem, most_kept: int) -> Array:
