@@ -4,16 +4,16 @@ from functools import partial
 
 from samplecomp.core.kind import BY_EXAMPLE, Feature
 from samplecomp.core.table import MOST_ROWS, MOST_SAVED_ROWS, ListingScheme
+from samplecomp.runtime.lazy import Deferred
 from samplecomp.schemes.constructions.starting import starting_schemes
 from samplecomp.solver.attack import Found, Known, Steps, to_beat
 from samplecomp.solver.parts import Narrow, merged_attack, product_attack
-from samplecomp.solver.peeling import peeling_attack
 from samplecomp.solver.portfolio import Plan
 from samplecomp.solver.roster import TINY_SAMPLES, Timing
 from samplecomp.solver.workspace import MOST_QUICK_SAMPLES, Workspace
 
 _AT_ONCE = Timing(share=1)
-_AFTER_LOCAL_SEARCH = Timing(share=1, ms=3, easy_runs=2)
+_AFTER_LOCAL_SEARCH = Timing(share=1, ms=20, easy_runs=4, at_most_ms=400)
 _AFTER_A_QUICK_PEELING = Timing(share=1, ms=60)
 _AFTER_PEELING = Timing(share=1, ms=400)
 _LONG_TABLES = Timing(share=1, ms=800)
@@ -42,7 +42,15 @@ def general_plans(work: Workspace, known: Known) -> list[Plan]:
     if problem.features in BY_EXAMPLE and (kind.labelled or kind.bits or kind.pays_for_side_information):
         timing = _PEELING_WHEN_TINY if work.n_samples <= TINY_SAMPLES else _PEELING
         timing = _PEELING_FIRST if work.wide or _has_slow_closed_form(work) else timing
-        plans.append(Plan("peeling", partial(peeling_attack, work, known), None, timing.delay(work), timing.share))
+        plans.append(
+            Plan(
+                "peeling",
+                partial(Deferred("solver.peeling:peeling_attack"), work, known),
+                None,
+                timing.delay(work),
+                timing.share,
+            )
+        )
     return plans
 
 

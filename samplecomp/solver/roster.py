@@ -9,26 +9,15 @@ from typing import Literal, NamedTuple
 
 from samplecomp.core.evidence import WeightTable
 from samplecomp.core.kind import BY_EXAMPLE, RESTRICTED, Feature
+from samplecomp.runtime.lazy import Deferred
 from samplecomp.solver.attack import Steps, Target
-from samplecomp.solver.cdcl import cdcl_attack, symmetry_breaking_attack
-from samplecomp.solver.fractional import fractional_attack
-from samplecomp.solver.invariant import invariant_cdcl_attack, invariant_local_attack
-from samplecomp.solver.local.attacks import local_attack
-from samplecomp.solver.local.by_concept import concept_attack
-from samplecomp.solver.local.ranges import range_attack
-from samplecomp.solver.matching import matching_attack
-from samplecomp.solver.peeling import unlabelled_peeling_attack
-from samplecomp.solver.short_samples import may_be_impossible, short_samples_attack
-from samplecomp.solver.stable.cdcl import kept_attack
-from samplecomp.solver.stable.cover import cover_attack
-from samplecomp.solver.stable.restrictions import crowded_restrictions_attack
-from samplecomp.solver.weighing.descent import weight_table_attack
 from samplecomp.solver.workspace import Workspace
 
 Aim = Literal["find", "refute"]
 
 TINY_SAMPLES = 250
-"""SAT settles a problem with this few samples sooner than numba loads, so there the kernels wait."""
+"""SAT settles a problem with this few samples sooner than numba loads, so there the kernels wait. At size 1 it
+does so for a small problem too."""
 _TINY_WAIT_MS = 150
 _SMALL_SAMPLES = 1_000
 _UNSTABLE = BY_EXAMPLE & ~Feature.STABLE
@@ -64,10 +53,10 @@ class Attack(NamedTuple):
     def applies(self, work: Workspace) -> bool:
         return work.problem.features in self.supports and self.needs(work)
 
-    def timing_for(self, work: Workspace) -> Timing:
+    def timing_for(self, work: Workspace, size: int) -> Timing:
         if self.wide and work.wide:
             return self.wide
-        if self.tiny and work.n_samples <= TINY_SAMPLES:
+        if self.tiny and work.n_samples <= (_SMALL_SAMPLES if size <= 1 else TINY_SAMPLES):
             return self.tiny
         return self.small if self.small and work.n_samples <= _SMALL_SAMPLES else self.timing
 
@@ -77,6 +66,12 @@ def _counted(work: Workspace) -> bool:
     return work.traces is not None and not work.problem.kind.tolerance
 
 
+def _may_be_impossible(work: Workspace) -> bool:
+    """A labelled sample can keep everything, and a binary one with a free predictor can keep its ones."""
+    problem = work.problem
+    return not problem.kind.labelled and (problem.restricted or Feature.MULTICLASS in problem.features)
+
+
 def _stable(work: Workspace) -> bool:
     return work.problem.kind.stable
 
@@ -84,17 +79,17 @@ def _stable(work: Workspace) -> bool:
 ATTACKS = (
     Attack(
         "matching",
-        matching_attack,
+        Deferred("solver.matching:matching_attack"),
         aim="refute",
         supports=BY_EXAMPLE,
         needs=_counted,
-        timing=Timing(share=0.25, ms=2, easy_runs=2),
+        timing=Timing(share=0.25, ms=10, easy_runs=3),
         tiny=Timing(share=0.25, ms=_TINY_WAIT_MS),
         lowest_size_only=True,
     ),
     Attack(
         "matching in place of counting",
-        matching_attack,
+        Deferred("solver.matching:matching_attack"),
         aim="refute",
         supports=BY_EXAMPLE,
         needs=lambda work: not _counted(work),
@@ -105,7 +100,7 @@ ATTACKS = (
     ),
     Attack(
         "SAT",
-        cdcl_attack,
+        Deferred("solver.cdcl:cdcl_attack"),
         aim="refute",
         supports=_UNSTABLE,
         timing=Timing(share=0.3, ms=50, easy_runs=4),
@@ -115,7 +110,7 @@ ATTACKS = (
     ),
     Attack(
         "SAT on kept examples",
-        kept_attack,
+        Deferred("solver.stable.cdcl:kept_attack"),
         aim="refute",
         supports=BY_EXAMPLE,
         needs=_stable,
@@ -123,7 +118,7 @@ ATTACKS = (
     ),
     Attack(
         "exact cover",
-        cover_attack,
+        Deferred("solver.stable.cover:cover_attack"),
         aim="find",
         supports=BY_EXAMPLE,
         needs=_stable,
@@ -132,7 +127,7 @@ ATTACKS = (
     ),
     Attack(
         "crowded restrictions",
-        crowded_restrictions_attack,
+        Deferred("solver.stable.restrictions:crowded_restrictions_attack"),
         aim="refute",
         supports=BY_EXAMPLE & ~Feature.ROBUST,
         needs=_stable,
@@ -142,16 +137,16 @@ ATTACKS = (
     ),
     Attack(
         "short samples",
-        short_samples_attack,
+        Deferred("solver.short_samples:short_samples_attack"),
         aim="refute",
         supports=BY_EXAMPLE & ~(Feature.COUNTED_BITS | Feature.REPEATS),
-        needs=may_be_impossible,
+        needs=_may_be_impossible,
         timing=Timing(share=0.2, ms=5),
         lowest_size_only=True,
     ),
     Attack(
         "local search",
-        local_attack,
+        Deferred("solver.local.attacks:local_attack"),
         aim="find",
         supports=_UNSTABLE,
         timing=Timing(share=1),
@@ -160,7 +155,7 @@ ATTACKS = (
     ),
     Attack(
         "local search on ranges",
-        range_attack,
+        Deferred("solver.local.ranges:range_attack"),
         aim="find",
         supports=_UNSTABLE & ~RESTRICTED,
         needs=lambda work: work.wide,
@@ -168,7 +163,7 @@ ATTACKS = (
     ),
     Attack(
         "local search, concept by concept",
-        concept_attack,
+        Deferred("solver.local.by_concept:concept_attack"),
         aim="find",
         supports=_UNSTABLE,
         needs=lambda work: work.wide and work.problem.restricted,
@@ -176,7 +171,7 @@ ATTACKS = (
     ),
     Attack(
         "local search, concept by concept, with any predictors",
-        concept_attack,
+        Deferred("solver.local.by_concept:concept_attack"),
         aim="find",
         supports=_UNSTABLE & ~RESTRICTED,
         needs=lambda work: work.wide,
@@ -184,17 +179,18 @@ ATTACKS = (
     ),
     Attack(
         "peeling in a random order",
-        unlabelled_peeling_attack,
+        Deferred("solver.peeling:unlabelled_peeling_attack"),
         aim="find",
         supports=BY_EXAMPLE,
-        needs=lambda work: not work.problem.kind.labelled and (work.wide or work.problem.kind.stable),
-        timing=Timing(share=2),
+        needs=lambda work: not work.problem.kind.labelled,
+        timing=Timing(share=4),
         wide=Timing(share=8),
+        small=Timing(share=1, ms=1),
         tiny=Timing(share=0.3, ms=_TINY_WAIT_MS),
     ),
     Attack(
         "local search under symmetry",
-        invariant_local_attack,
+        Deferred("solver.invariant:invariant_local_attack"),
         aim="find",
         supports=_UNSTABLE & ~(RESTRICTED | Feature.TOLERANCE),
         needs=lambda work: work.diagram is not None,
@@ -205,7 +201,7 @@ ATTACKS = (
     ),
     Attack(
         "SAT under symmetry",
-        invariant_cdcl_attack,
+        Deferred("solver.invariant:invariant_cdcl_attack"),
         aim="find",
         supports=_UNSTABLE,
         timing=Timing(share=0.2, ms=500, easy_runs=10),
@@ -213,16 +209,16 @@ ATTACKS = (
     ),
     Attack(
         "weight table",
-        weight_table_attack,
+        Deferred("solver.weighing.descent:weight_table_attack"),
         aim="refute",
         supports=WeightTable.supports,
         needs=lambda work: work.n_samples > _SMALL_SAMPLES and not _stable(work),
-        timing=Timing(share=2, ms=80, easy_runs=3),
+        timing=Timing(share=3, ms=3, easy_runs=1),
         lowest_size_only=True,
     ),
     Attack(
         "fractional bound",
-        fractional_attack,
+        Deferred("solver.fractional:fractional_attack"),
         aim="refute",
         supports=BY_EXAMPLE,
         timing=Timing(share=0.1, ms=500, easy_runs=10),
@@ -230,7 +226,7 @@ ATTACKS = (
     ),
     Attack(
         "SAT with symmetry breaking",
-        symmetry_breaking_attack,
+        Deferred("solver.cdcl:symmetry_breaking_attack"),
         aim="refute",
         supports=BY_EXAMPLE,
         needs=lambda work: not _stable(work),

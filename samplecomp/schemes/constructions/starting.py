@@ -5,8 +5,6 @@ from contextlib import suppress
 from functools import partial
 from typing import NamedTuple
 
-from samplecomp.checking.by_samples import tabulate_by_samples
-from samplecomp.classes.graphical import GraphicalClass
 from samplecomp.core.concept_class import ConceptClass
 from samplecomp.core.kind import BY_EXAMPLE, Kind
 from samplecomp.core.question import Question
@@ -90,11 +88,13 @@ def _table(scheme: Scheme, stable: bool, most_rows: int) -> TableScheme:
         return tabulate(scheme, most_rows=most_rows, stable=stable)
     if not scheme.concepts.listable:
         raise TooLargeError(f"{scheme.concepts.name} has too many concepts to list")
+    from samplecomp.checking.by_samples import tabulate_by_samples
+
     return tabulate_by_samples(scheme, _MOST_SAMPLES) if stable else tabulate_by_messages(scheme, MOST_SAVED_ROWS)
 
 
 def _candidates(concepts: ConceptClass, kind: Kind) -> Iterator[_Candidate]:
-    graphical = list(_graphical(concepts, kind)) if isinstance(concepts, GraphicalClass) else []
+    graphical = list(_graphical(concepts, kind)) if concepts.spec else []
     # On many points a graphical scheme stays a closed form, which is ready before the concepts are listed.
     early = not concepts.listable or concepts.n_points > 20
     if early:
@@ -105,7 +105,10 @@ def _candidates(concepts: ConceptClass, kind: Kind) -> Iterator[_Candidate]:
         yield from graphical
 
 
-def _graphical(concepts: GraphicalClass, kind: Kind) -> Iterator[_Candidate]:
+def _graphical(concepts: ConceptClass, kind: Kind) -> Iterator[_Candidate]:
+    from samplecomp.classes.graphical import GraphicalClass
+
+    assert isinstance(concepts, GraphicalClass)
     if concepts.model.is_complete or not (kind.proper or kind.majority):
         yield _Candidate("ugm-unlabelled", {})
     elif kind.labelled or kind.bits or kind.count_bits:

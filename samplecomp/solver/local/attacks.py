@@ -2,22 +2,24 @@
 
 import math
 from collections.abc import Generator, Iterator
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from samplecomp.encodings.decoding import to_scheme
 from samplecomp.runtime.limits import checkpoint, require_memory
-from samplecomp.schemes.peeling.examples import sorted_sets
 from samplecomp.solver.attack import Found, Steps, Target
-from samplecomp.solver.group import Group
 from samplecomp.solver.local.listed_search import ListedSearch
 from samplecomp.solver.local.pooled_search import PooledSearch
 from samplecomp.solver.local.search import LocalSearch
 from samplecomp.solver.local.space import listed_space, number_orbits
 from samplecomp.solver.scheduler import Cost
-from samplecomp.solver.unserved import find_unserved
+
+if TYPE_CHECKING:
+    from samplecomp.solver.group import Group
 
 _WORK_PER_MICROSECOND = 110
+_LISTED_SPEED = 1.8
 _PROGRESS = 0.7
 _LONGEST_SLICE = 4_000_000
 MICROSECONDS_PER_PAIR = 0.1
@@ -32,7 +34,7 @@ def run(search: LocalSearch, first_slice: int, budget: float = np.inf) -> Genera
     # A step costs more once the samples outgrow the processor's caches.
     microseconds = (1 + min(3.0, search.n_samples / 1e6)) / _WORK_PER_MICROSECOND
     if isinstance(search, ListedSearch):  # It walks through every point to reach a sample, however short that is.
-        microseconds *= search.problem.n_points / max(search.problem.longest, 1)
+        microseconds *= search.problem.n_points / max(search.problem.longest, 1) / _LISTED_SPEED
     while True:
         before = search.work_done
         if search.improve(min(max(first_slice, before // 8), _LONGEST_SLICE)):
@@ -57,12 +59,15 @@ def local_attack(target: Target) -> Steps:
     else:
         assert isinstance(search, ListedSearch) and diagram is not None
         search.enter_all(diagram)
-        yield from run(search, 2_000 + 12 * diagram.n_samples)
+        yield from run(search, 2_000 + 10 * diagram.n_samples)
     yield Found(to_scheme(target.problem, target.messages, search.predictors()), "local search")
 
 
 def _run_on_pool(target: Target, search: PooledSearch) -> Iterator[Cost]:
     """Cover the pool, add samples that are still unserved, and go on with the same predictors and weights."""
+    from samplecomp.schemes.peeling.examples import sorted_sets
+    from samplecomp.solver.unserved import find_unserved
+
     rng = target.work.rng("pool")
     small, large = search.examples.as_sets(target.problem.maximal[:0])
     while True:
@@ -78,7 +83,7 @@ def _run_on_pool(target: Target, search: PooledSearch) -> Iterator[Cost]:
 
 
 def invariant_local_search(
-    target: Target, group: Group, effort: float, seed: int
+    target: Target, group: "Group", effort: float, seed: int
 ) -> Generator[Cost | Found, None, float]:
     """Search the schemes that `group` leaves unchanged, for `effort` times what an easy instance would need.
 
