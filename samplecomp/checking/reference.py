@@ -45,6 +45,10 @@ def messages_within(concepts: ConceptClass, kind: Kind, sample: Sample, size: in
 
 def reference_clauses(concepts: ConceptClass, kind: Kind, refutation: Refutation) -> list[list[int]]:
     """The clauses that `refutation.proof` must refute. Its clashes and symmetries are checked on the way."""
+    return reference_encoding(concepts, kind, refutation).clauses
+
+
+def reference_encoding(concepts: ConceptClass, kind: Kind, refutation: Refutation) -> "Reference":
     reference = Reference(concepts, kind, refutation.refutes)
     for row, points in ((sample.concept, sample.points) for sample in refutation.samples):
         labels = read_samples(concepts, reference.offered, (row,), points)[0].tolist()
@@ -56,7 +60,7 @@ def reference_clauses(concepts: ConceptClass, kind: Kind, refutation: Refutation
     reference.add_predictors()
     for permutation in refutation.symmetries:
         reference.break_symmetry(permutation)
-    return reference.clauses
+    return reference
 
 
 class Reference:

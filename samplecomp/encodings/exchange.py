@@ -39,7 +39,7 @@ _LITERALS = re.compile(r"^(?:v\s|(?=[-\d]))((?:[ \t]*-?x?\d{1,12}(?!\d))+)[ \t]*
 def write_encoding(encoding: Encoding, path: PathLike) -> None:
     """Write DIMACS, OPB, LP or MPS, by the ending of `path`. Variable v is `v` in DIMACS and `xv` elsewhere."""
     suffix = format_of(path)
-    names = (f"var {variable}: {ascii(name)[1:-1]}" for variable, name in encoding.variable_names())
+    names = variable_notes(encoding.variable_names())
     notes = chain([f"samplecomp encoding, format 1: {encoding.kind}, size {encoding.size}"], names)
     if suffix == ".cnf":
         blocks = encoding.formula.clause_blocks()
@@ -48,6 +48,11 @@ def write_encoding(encoding: Encoding, path: PathLike) -> None:
     else:
         lines_of = {".opb": _opb_lines, ".lp": _lp_lines, ".mps": _mps_lines}[suffix]
         write_lines(path, lines_of(encoding.formula.rows(), notes))
+
+
+def variable_notes(names: Iterable[tuple[int, str]]) -> Iterator[str]:
+    """Users' names are escaped, so that each note stays one line of plain ASCII."""
+    return (f"var {variable}: {ascii(name)[1:-1]}" for variable, name in names)
 
 
 def format_of(path: PathLike) -> str:

@@ -30,7 +30,7 @@ def stated_class(concepts: ConceptClass, layout: Layout) -> StatedClass:
     table = concepts.table
     if not concepts.is_partial and len(table) == layout.m**layout.n:
         return StatedClass("Every labelling of the points.", "Total c", "lists_cube", None, 0)
-    work = table.size * layout.m
+    work: float = table.size * layout.m
     if family := None if concepts.is_partial else _family(concepts):
         about, condition, name = family
         masks = layout.masks(table[np.lexsort(table.T[::-1])])
@@ -67,7 +67,9 @@ def _family(concepts: ConceptClass) -> tuple[str, str, str] | None:
             about = f"At most {most_ones} of the points have the label 1."
             return about, f"(row c).count 1 ≤ {most_ones}", f"atMost {most_ones}"
         if len(table) == at_most(2 * most_runs, n):
-            about = f"Unions of intervals, at most {most_runs}: each ends at a 1 that is followed by a 0, or by nothing."
+            about = (
+                f"Unions of intervals, at most {most_runs}: each ends at a 1 that is followed by a 0, or by nothing."
+            )
             condition = f"((row c).zip ((row c).tail ++ [0])).count (1, 0) ≤ {most_runs}"
             return about, condition, f"intervals {most_runs}"
     pieces = int((np.diff(table, axis=1) != 0).sum(axis=1).max()) + 1

@@ -169,7 +169,8 @@ def _short_first(mask: int) -> tuple[int, list[int]]:
 
 
 def _with_subsamples(samples: Iterable[int]) -> list[int]:
-    waiting, found = list(samples), set()
+    waiting = list(samples)
+    found: set[int] = set()
     while waiting:
         if (sample := waiting.pop()) not in found:
             checkpoint()

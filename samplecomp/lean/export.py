@@ -1,13 +1,16 @@
 """A result as a folder in which `lake build` proves it."""
 
+import math
+import os
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import NamedTuple
 
 from samplecomp.checking.results import verify_result
-from samplecomp.core.kind import Kind
-from samplecomp.core.result import Result
+from samplecomp.core.kind import Feature, Kind
+from samplecomp.core.question import Question
+from samplecomp.core.result import Result, require_result
 from samplecomp.lean.classes import stated_class
 from samplecomp.lean.lower import lower_certificate
 from samplecomp.lean.masks import Layout
@@ -18,6 +21,8 @@ from samplecomp.runtime.files import PathLike, require_writable
 from samplecomp.runtime.limits import progress, within
 from samplecomp.schemes.tabulate import tabulate
 from samplecomp.storage.results import open_result
+
+_COVERED = Feature.MULTICLASS | Feature.PARTIAL | Feature.UNLABELLED | Feature.PROPER | Feature.STABLE
 
 
 class LeanProject(NamedTuple):
@@ -32,14 +37,22 @@ class LeanProject(NamedTuple):
     left_out: tuple[str, ...]
 
 
-def export_lean(result: Result | PathLike, folder: PathLike, *, time_limit: float | None = None) -> LeanProject:
-    """Verify a result, and write a Lean 4 project that proves it. The folder must be new or empty."""
+def export_lean(
+    result: Result | PathLike, folder: PathLike, *, kernel: bool = False, time_limit: float | None = None
+) -> LeanProject:
+    """Verify a result, and write a Lean 4 project that proves it. The folder must be new or empty.
+
+    A small result is checked by Lean's kernel alone. With `kernel`, so is a large one, whatever that takes.
+    """
     folder = Path(folder)
     _require_unused(folder)
     with within(time_limit):
-        result = result if isinstance(result, Result) else open_result(result)
+        result = open_result(result) if isinstance(result, str | os.PathLike) else result
+        require_result(result, "export_lean")
         _require_covered(result)
-        theorem, left_out = _theorem(verify_result(result))
+        theorem, left_out = _theorem(verify_result(result), kernel)
+        if kernel and math.isinf(theorem.work):
+            raise InputError("Lean's kernel alone cannot check a scheme with triggers, or a class with so long a table")
         files = project_files(theorem)
     _write(folder, files)
     return LeanProject(folder, theorem.claim[0], theorem.by_kernel, left_out)
@@ -49,15 +62,14 @@ def _require_covered(result: Result) -> None:
     concepts, kind = result.concepts, result.kind
     if kind != Kind(labelled=kind.labelled, proper=kind.proper, stable=kind.stable):
         raise InputError(f"the Lean definitions cover labelled, unlabelled, proper and stable schemes, but not: {kind}")
-    if concepts.is_robust:
-        raise InputError(f"the Lean definitions do not cover perturbation sets, as in {concepts.name}")
     if not concepts.listable:
         raise InputError(f"{concepts.name} has too many concepts to list for Lean")
+    Question(concepts, kind).require_within(_COVERED, "the export to Lean")
     if not concepts.n_points:
         raise InputError(f"{concepts.name} has no points, so there is nothing to prove")
 
 
-def _theorem(result: Result) -> tuple[Theorem, tuple[str, ...]]:
+def _theorem(result: Result, kernel: bool) -> tuple[Theorem, tuple[str, ...]]:
     concepts, kind = result.concepts, result.kind
     layout = Layout(concepts.n_points, len(concepts.labels), kind.labelled)
     stated = stated_class(concepts, layout)
@@ -81,7 +93,7 @@ def _theorem(result: Result) -> tuple[Theorem, tuple[str, ...]]:
             lower = lower_certificate(concepts, kind, result.evidence, layout, is_cube=stated.masks is None)
     if upper is None and lower is None:
         raise InputError("nothing is left for Lean to prove: " + ("; ".join(left_out) or "the result has neither end"))
-    return Theorem(concepts, kind, stated, result.upper, upper, lower), tuple(left_out)
+    return Theorem(concepts, kind, stated, result.upper, upper, lower, kernel), tuple(left_out)
 
 
 def _require_unused(folder: Path) -> None:

@@ -16,7 +16,6 @@ from samplecomp.core.evidence import (
     LossRefutation,
     Part,
     Refutation,
-    SampleRef,
     StableRefutation,
     Unchecked,
     Weights,
@@ -26,8 +25,10 @@ from samplecomp.core.kind import Kind
 from samplecomp.lean.certificate import Certificate, text_of
 from samplecomp.lean.masks import Layout, Subject
 from samplecomp.lean.refutation import refutation_certificate
-from samplecomp.runtime.bits import Array
 from samplecomp.runtime.errors import InputError
+from samplecomp.runtime.limits import require_memory
+
+_BYTES_PER_SAMPLE = 1_000
 
 
 class Lower(NamedTuple):
@@ -38,9 +39,7 @@ class Lower(NamedTuple):
     part: list[int] | None
 
 
-def lower_certificate(
-    concepts: ConceptClass, kind: Kind, evidence: Evidence, layout: Layout, is_cube: bool
-) -> Lower:
+def lower_certificate(concepts: ConceptClass, kind: Kind, evidence: Evidence, layout: Layout, is_cube: bool) -> Lower:
     size = min(evidence.refutes, layout.n)
     subject, is_part = Subject(concepts, range(layout.n), layout), False
     if isinstance(evidence, Part):
@@ -55,6 +54,7 @@ def lower_certificate(
         case WeightTable():
             shape = (layout.m + 1,) * len(subject.columns)
             weights = np.frombuffer(zlib.decompress(evidence.weights), "<u2").reshape(shape)
+            require_memory(int(np.count_nonzero(weights)) * _BYTES_PER_SAMPLE, "the weights for Lean")
             samples = subject.masks(np.argwhere(weights) - 1)
             certificate = _weighted(evidence, samples, weights[weights > 0].tolist(), layout, size)
         case Refutation() | StableRefutation():

@@ -57,7 +57,7 @@ def elaborate(formula: list[list[int]], proof: str) -> Lrat:
 
 
 def _parse(formula: list[list[int]], proof: str) -> tuple[list[list[int]], Array]:
-    """All clauses, ending with an empty one, and the steps: a clause's number to add it, its complement to delete it."""
+    """All clauses, ending with an empty one, and the steps: a clause's number adds it, the complement deletes it."""
     clauses, steps = list(formula), list(range(len(formula)))
     present: dict[frozenset[int], list[int]] = {}
     for number, clause in enumerate(formula):

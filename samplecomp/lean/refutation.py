@@ -60,7 +60,7 @@ def _core(encoding: Encoding, lrat: Lrat) -> tuple[list[str], int]:
     steps = [[numbers[hint] for hint in hints] for hints in lrat.hints.values()]
     atoms = [facts[variable - 1] for variable in variables]
     texts = [text_of(atoms), text_of(encoding.rules[rule] for rule in rules), text_of(clauses), text_of(steps)]
-    return texts, 10 * len(clauses) + sum(len(clauses[hint]) for hints in steps for hint in hints) // 2
+    return texts, 4 * len(clauses) + sum(len(clauses[hint]) for hints in steps for hint in hints) // 8
 
 
 def _on_all_examples(permutation: tuple[int, ...], offered: int, layout: Layout) -> list[int]:

@@ -12,7 +12,8 @@ from samplecomp.lean.classes import StatedClass
 from samplecomp.lean.lower import Lower
 
 TOOLCHAIN = "leanprover/lean4:v4.33.0"
-_MOST_KERNEL_WORK = 100_000
+_MOST_KERNEL_WORK = 20_000
+"""Each step takes the kernel about a millisecond and 100 kB."""
 
 
 @dataclass(frozen=True)
@@ -25,6 +26,7 @@ class Theorem:
     size: int | None
     upper: Certificate | None
     lower: Lower | None
+    wants_kernel: bool
 
     @property
     def certificates(self) -> dict[str, Certificate]:
@@ -32,9 +34,13 @@ class Theorem:
         return {name: certificate for name, certificate in ends.items() if certificate}
 
     @property
+    def work(self) -> float:
+        return self.stated.work + sum(each.work for each in self.certificates.values())
+
+    @property
     def by_kernel(self) -> bool:
-        """Whether the kernel can run all the checks in seconds."""
-        return self.stated.work + sum(each.work for each in self.certificates.values()) <= _MOST_KERNEL_WORK
+        """Whether the kernel runs the checkers. Otherwise they are compiled."""
+        return self.wants_kernel or self.work <= _MOST_KERNEL_WORK
 
     @property
     def claim(self) -> tuple[str, str, str]:
@@ -95,7 +101,9 @@ def _statement(theorem: Theorem) -> str:
     names = [_comment("Class", concepts.name), _comment("Labels, from 0 on", list(map(str, concepts.labels)))]
     if concepts.point_names:
         names.append(_comment("Points, from 0 on", concepts.point_names))
-    fields = ", ".join(f"{name} := {json.dumps(bool(getattr(kind, name)))}" for name in ("labelled", "proper", "stable"))
+    fields = ", ".join(
+        f"{name} := {json.dumps(bool(getattr(kind, name)))}" for name in ("labelled", "proper", "stable")
+    )
     words, claim, _ = theorem.claim
     paragraphs = [
         "import SampleComp.Definitions\nopen SampleComp",

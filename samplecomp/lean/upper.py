@@ -47,7 +47,7 @@ def _row_ranges(table: TableScheme, layout: Layout) -> list[Range]:
     kept = np.full((len(table), layout.n + 1), -1, np.int32)  # One spare column takes the padding.
     kept[rows, table.kept_points] = labels
     predictors = layout.masks(table.predicts)
-    is_whole = ((labels >= 0) | (table.kept_points < 0)).all(axis=1).tolist()
+    is_whole = np.all((labels >= 0) | (table.kept_points < 0), axis=1)
     # An unlabelled row that predicts `*` at a kept point is as useless as one that is wrong there.
     return [
         Range(mask, predictor, predictor) if whole else Range(1, 0, predictor)

@@ -1,4 +1,5 @@
 import json
+import re
 from pathlib import Path
 
 import pytest
@@ -61,6 +62,23 @@ def test_export_proof(tmp_path, capsys):
     assert "\np cnf " in (tmp_path / "proof.cnf").read_text()
     assert (tmp_path / "proof.drat").read_text().endswith("0\n")
     assert command(capsys, "verify", SAVED / "counting.json", "--export-proof", tmp_path / "other").code == 2
+
+
+@pytest.mark.parametrize(
+    "name, example",
+    [
+        ("format-1/refutation-with-aids", "{2:1} is right on 2:0"),
+        ("format-2/stable-refutation-of-a-part", "{0:0,1:0} keeps 1:0"),
+        ("format-2/loss-refutation", "{} predicts 3/4 at 0"),
+        ("format-2/loss-refutation-proper", "{1} predicts (0,0,1)"),
+    ],
+)
+def test_the_exported_proof_names_its_variables(name, example, tmp_path, capsys):
+    command(capsys, "verify", SAVED.parent / f"{name}.json", "--export-proof", tmp_path / "proof")
+    text = (tmp_path / "proof.cnf").read_text()
+    names = dict(re.findall(r"^c var (\d+): (.*)", text, re.MULTILINE))
+    assert example in names.values()
+    assert "loss" in name or f"\np cnf {len(names)} " in text
 
 
 def test_the_time_limit_holds_while_votes_are_listed(monkeypatch):

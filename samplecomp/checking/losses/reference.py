@@ -31,7 +31,13 @@ _BYTES_PER_LITERAL = 80
 _MOST_CHOICES = 100
 
 
-def loss_clauses(concepts: ConceptClass, kind: Kind, refutation: LossRefutation) -> list[list[int]]:
+def loss_clauses(
+    concepts: ConceptClass,
+    kind: Kind,
+    refutation: LossRefutation,
+    meanings: dict[int, tuple[object, ...]] | None = None,
+) -> list[list[int]]:
+    """`meanings`, if given, is filled with what the variables stand for."""
     require(kind.weighs_errors, "loss-refutation evidence needs a loss, or agnostic regression")
     losses, variables = Losses(concepts, kind), count(1)
     clauses: list[list[int]] = []
@@ -50,8 +56,12 @@ def loss_clauses(concepts: ConceptClass, kind: Kind, refutation: LossRefutation)
                     clauses += _at_most_one(takes[message, choice], variables)
             taken = [variable for choice in costs for variable in takes[message, choice]]
             uses.append(next(variables))
+            if meanings is not None:
+                meanings[uses[-1]] = "uses", sample, message
             clauses += [[-uses[-1], *[taken[option] for option in options]] for options in cheaper]
         clauses.append(uses)
+    if meanings is not None:
+        meanings |= {v: ("takes", *key, option) for key, each in takes.items() for option, v in enumerate(each)}
     return clauses
 
 

@@ -22,7 +22,7 @@ Names = tuple[tuple[str, str], ...]
 
 @app.group()
 def export() -> None:
-    """Write a table for a paper: LaTeX, CSV, Markdown or HTML."""
+    """Write a table for a paper (LaTeX, CSV, Markdown or HTML), or a Lean theorem."""
 
 
 @export.command()
@@ -69,6 +69,26 @@ def scheme(result: Path, out: Path | None, format: str | None, latex: Names, ver
 def reduce(source: Source, reduction: Reduction, out: Path | None, format: str | None, time_limit: float) -> None:
     """Run the reductions, and list their sizes above the class's own optimum."""
     _write(lambda: reduction(source()), out, format, time_limit)
+
+
+@export.command()
+@with_result
+@option("--out", "FOLDER", "A new or empty folder.", type=PATH, required=True)
+@flag("--kernel", "Have Lean's kernel alone check even a large result.")
+@with_optional_time_limit
+def lean(result: Path, out: Path, kernel: bool, time_limit: float) -> None:
+    """Verify a saved result, and write a Lean 4 project in which `lake build` proves it."""
+    from samplecomp.lean.export import export_lean
+    from samplecomp.report.console import print_lines, showing_progress
+
+    with showing_progress():
+        project = export_lean(result, out, kernel=kernel, time_limit=time_limit)
+    checked = "Lean's kernel alone" if project.by_kernel else "compiled checkers (native_decide)"
+    print_lines(
+        f"Theorem: {project.claim}",
+        *(f"Note: {note}" for note in project.left_out),
+        f"Wrote {out}. Run `lake build` there to check it, with {checked}.",
+    )
 
 
 def _write(
