@@ -52,7 +52,7 @@ def export_lean(
         _require_covered(result)
         theorem, left_out = _theorem(verify_result(result), kernel)
         if kernel and math.isinf(theorem.work):
-            raise InputError("Lean's kernel alone cannot check a scheme with triggers, or a class with so long a table")
+            raise InputError("Lean's kernel alone cannot check so wide a scheme, or a class with so long a table")
         files = project_files(theorem)
     _write(folder, files)
     return LeanProject(folder, theorem.claim[0], theorem.by_kernel, left_out)
@@ -87,7 +87,7 @@ def _theorem(result: Result, kernel: bool) -> tuple[Theorem, tuple[str, ...]]:
         with attempting("upper"):
             if not result.verified:
                 raise InputError("the scheme is too large to check on every sample")
-            upper = upper_certificate(tabulate(result.scheme), layout)
+            upper = upper_certificate(tabulate(result.scheme), layout, stated.masks)
     if result.evidence is not None:
         with attempting("lower"):
             lower = lower_certificate(concepts, kind, result.evidence, layout, is_cube=stated.masks is None)

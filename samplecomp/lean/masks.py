@@ -23,6 +23,14 @@ def singles(mask: int) -> list[int]:
     return [1 << example for example in members(mask)]
 
 
+class Range(NamedTuple):
+    """The samples that hold `kept` and lie inside `allows` may keep `kept`, which decodes to `predicts`."""
+
+    kept: int
+    allows: int
+    predicts: int
+
+
 class Layout(NamedTuple):
     """n points and m labels, and whether messages show their labels."""
 

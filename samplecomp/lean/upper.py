@@ -10,8 +10,8 @@ from samplecomp.checking.kernels.ranges import completions, extensions
 from samplecomp.core.example_index import sorted_index
 from samplecomp.core.table import TableScheme, Triggers
 from samplecomp.lean.certificate import Certificate, text_of
-from samplecomp.lean.masks import Layout, mask_of
-from samplecomp.lean.splitting import Range, triggers_for
+from samplecomp.lean.cover import cover_proof
+from samplecomp.lean.masks import Layout, Range, mask_of
 from samplecomp.runtime.bitsets import members, unpack_words
 from samplecomp.schemes.triggered import plainest
 
@@ -22,7 +22,8 @@ _MOST_MARKS_IN_ALL = 100_000_000
 _MOST_SPLIT_POINTS = 12
 
 
-def upper_certificate(table: TableScheme, layout: Layout) -> Certificate:
+def upper_certificate(table: TableScheme, layout: Layout, concepts: list[int] | None) -> Certificate:
+    """`concepts` are the masks that Lean holds of the class, or None for the cube."""
     table = plainest(table)
     ranges = _row_ranges(table, layout)
     if table.triggers is not None:
@@ -34,8 +35,10 @@ def upper_certificate(table: TableScheme, layout: Layout) -> Certificate:
     ranges = sorted((each for each in ranges if not each.kept & ~each.allows), key=lambda each: layout.shown(each.kept))
     most_marks = max(_MOST_MARKS, _MOST_MARKS_IN_ALL // len(ranges))
     split = max(0, layout.n - int(math.log(most_marks, layout.m + 1)))
-    if split > _MOST_SPLIT_POINTS:
-        return _with_triggers([], triggers_for(ranges, layout.masks(table.concepts.table)), ranges)
+    if split > _MOST_SPLIT_POINTS and concepts is not None:
+        clauses, steps = cover_proof(ranges, concepts, layout)
+        data = f"Cover.mk ({_ranges_text(ranges)})\n  (readLines {clauses})\n  (readLines {steps})"
+        return Certificate("Cover", "cover_sound listed", "Cover", data, math.inf)
     work = len(ranges) * (layout.n * layout.m + 2**split + table.kind.stable * len(ranges) / 8)
     return Certificate("Table", f"table_sound listed {split}", "List Range", _ranges_text(ranges), work)
 
@@ -80,10 +83,6 @@ def _from_triggers(table: TableScheme, triggers: Triggers, by_row: list[Range], 
             ranges.append(by_row[row]._replace(allows=0))
         ranges[number] = ranges[number]._replace(allows=ranges[number].allows | allows)
         later.append((trigger, number))
-    return _with_triggers(peeled, later, ranges)
-
-
-def _with_triggers(peeled: list[tuple[int, int]], later: list[tuple[int, int]], ranges: list[Range]) -> Certificate:
     first, second = (text_of([tag, *members(trigger)] for trigger, tag in some) for some in (peeled, later))
     data = f"{{\n  peeled := readTagged {first}\n  later := readTagged {second}\n  ranges := {_ranges_text(ranges)} }}"
     return Certificate("Triggers", "triggers_sound listed", "Triggers", data, math.inf)

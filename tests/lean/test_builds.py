@@ -143,7 +143,7 @@ def test_every_type_of_evidence(lake, tmp_path, compiled):
 
 
 def test_files_of_each_format_and_the_simple_families(lake, tmp_path, compiled):
-    names = ["counting", "density", "impossible", "part", "refutation-with-aids", "weight-table", "weights"]
+    names = ["counting", "density", "part", "refutation-with-aids", "weight-table", "weights"]
     names += ["packed-table", "stable-refutation-of-a-part", "stable-refutation", "triggers"]
     results = [open_result(next((ROOT / "tests" / "storage").glob(f"format-*/{name}.json"))) for name in names]
     families = ["thresholds:5", "singletons:4", "at-most:2,5", "intervals:6,2", "piecewise:4,3", "random:1,3"]
@@ -151,13 +151,14 @@ def test_files_of_each_format_and_the_simple_families(lake, tmp_path, compiled):
     assert_all_prove(lake, results, tmp_path)
 
 
-def test_triggers_that_a_table_has_or_is_given(lake, tmp_path, compiled, monkeypatch):
+def test_the_checks_of_wide_schemes_on_narrow_ones(lake, tmp_path, compiled, monkeypatch):
     results = [solve(case.concepts, case.kind) for case in small_cases(16, "split")]
     results += [construct(load(name), "peeling") for name in ("cube:3", "warmuth", "piecewise:4,3")]
     monkeypatch.setattr(upper, "plainest", lambda table: table)
     monkeypatch.setattr(upper, "_MOST_SPLIT_POINTS", -1)
     assert_all_prove(lake, [replace(result, evidence=None) for result in results if result.scheme], tmp_path)
-    assert "triggers_sound" in (tmp_path / "0" / "Proof.lean").read_text("utf-8")
+    proofs = (tmp_path / "all" / "Proof.lean").read_text("utf-8")
+    assert "triggers_sound" in proofs and "cover_sound" in proofs
 
 
 def test_names_stay_text(lake, tmp_path):

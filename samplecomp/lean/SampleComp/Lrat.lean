@@ -12,6 +12,13 @@ inductive Lookup (α : Type) where
   | node (firstOnRight : Nat) (left right : Lookup α)
   deriving Lean.ToExpr
 
+def Lookup.ofArray [Inhabited α] (values : Array α) (start := 0) (stop := values.size) : Lookup α :=
+  if start + 1 < stop then
+    let middle := (start + stop) / 2
+    .node middle (ofArray values start middle) (ofArray values middle stop)
+  else .leaf (values.getD start default)
+termination_by stop - start
+
 /-! The kernel runs a bare recursor four times as fast as a recursive definition, but the compiler takes only the
 latter. So the two innermost loops are written both ways, and proved equal. -/
 
@@ -60,31 +67,41 @@ def checkLrat (clauses : Lookup (List Nat)) : (steps : List (List Nat)) → (kno
   | hints :: steps, known =>
     propagate clauses known hints (maskOf (clauses.get known)) && checkLrat clauses steps (Nat.add known 1)
 
-variable {clauses : Lookup (List Nat)} {holds : Nat → Prop}
+def Satisfied (truth : Nat → Prop) (literal : Nat) : Prop := truth (literal / 2) ↔ literal % 2 = 0
 
-theorem propagate_sound (negates : ∀ literal, holds literal → ¬ holds (negate literal)) {known hints}
-    (earlier : ∀ i < known, ∃ literal ∈ clauses.get i, holds literal) :
-    ∀ {refuted}, propagate clauses known hints refuted = true → ∃ literal, refuted.testBit literal = true ∧ holds literal := by
+variable {clauses : Lookup (List Nat)} {truth : Nat → Prop}
+
+theorem Satisfied.negate {literal} (h : Satisfied truth literal) : ¬ Satisfied truth (negate literal) := by
+  have value : SampleComp.negate literal = if literal % 2 = 0 then literal + 1 else literal - 1 := by
+    simp only [SampleComp.negate, cond_eq_ite, Nat.beq_eq]; rfl
+  have : SampleComp.negate literal / 2 = literal / 2 := by split at value <;> omega
+  unfold Satisfied at *
+  rw [this, h]
+  split at value <;> omega
+
+theorem propagate_sound {known hints}
+    (earlier : ∀ i < known, ∃ literal ∈ clauses.get i, Satisfied truth literal) :
+    ∀ {refuted}, propagate clauses known hints refuted = true → ∃ literal, refuted.testBit literal = true ∧ Satisfied truth literal := by
   induction hints with
   | nil => simp [propagate]
   | cons hint hints ih =>
     intro refuted h
     simp only [propagate, Bool.and_eq_true, Nat.blt_eq] at h
     obtain ⟨early, h⟩ := h
-    have ⟨literal, mem, truth⟩ := earlier hint early
+    have ⟨literal, mem, holds⟩ := earlier hint early
     by_cases bit : refuted.testBit literal = true
-    · exact ⟨literal, bit, truth⟩
-    have open_ : literal ∈ unrefuted refuted (clauses.get hint) := by simp [unrefuted_eq, unrefutedCompiled, mem, bit]
+    · exact ⟨literal, bit, holds⟩
+    have isOpen : literal ∈ unrefuted refuted (clauses.get hint) := by simp [unrefuted_eq, unrefutedCompiled, mem, bit]
     split at h
-    next empty => rw [empty] at open_; cases open_
+    next empty => rw [empty] at isOpen; cases isOpen
     next unit single =>
-      rw [single, List.mem_singleton] at open_
+      rw [single, List.mem_singleton] at isOpen
       have ⟨other, bit, also⟩ := ih h
-      exact ⟨other, (testBit_withBit.1 bit).resolve_right fun same => negates unit (open_ ▸ truth) (same ▸ also), also⟩
+      exact ⟨other, (testBit_withBit.1 bit).resolve_right fun same => holds.negate (isOpen ▸ same ▸ also), also⟩
     next => cases h
 
-theorem lrat_sound (negates : ∀ literal, holds literal → ¬ holds (negate literal)) {steps} :
-    ∀ {known}, checkLrat clauses steps known = true → ¬ ∀ i < known, ∃ literal ∈ clauses.get i, holds literal := by
+theorem lrat_sound {steps} :
+    ∀ {known}, checkLrat clauses steps known = true → ¬ ∀ i < known, ∃ literal ∈ clauses.get i, Satisfied truth literal := by
   induction steps with
   | nil =>
     intro known h earlier
@@ -98,6 +115,6 @@ theorem lrat_sound (negates : ∀ literal, holds literal → ¬ holds (negate li
     refine ih h.2 fun i early => ?_
     rcases Nat.lt_succ_iff_lt_or_eq.1 early with early | rfl
     · exact earlier i early
-    · simpa using propagate_sound negates earlier h.1
+    · simpa using propagate_sound earlier h.1
 
 end SampleComp

@@ -96,6 +96,10 @@ theorem testBit_bits {S : Labelling n m} {i : Nat} :
     (bits S).testBit i = true ↔ ∃ x y, S x = some y ∧ index x y = i := by
   simp [bits, examples]
 
+theorem lt_of_testBit_bits {S : Labelling n m} {i : Nat} (h : (bits S).testBit i = true) : i < n * m := by
+  obtain ⟨x, y, _, rfl⟩ := testBit_bits.1 h
+  exact Nat.lt_of_lt_of_le (Nat.succ_mul x m ▸ Nat.add_lt_add_left y.isLt _) (Nat.mul_le_mul_right m x.isLt)
+
 theorem testBit_index {S : Labelling n m} {x : Fin n} {y : Fin m} :
     (bits S).testBit (index x y) = true ↔ S x = some y := by
   refine testBit_bits.trans ⟨fun ⟨z, w, h, same⟩ => ?_, fun h => ⟨x, y, h, rfl⟩⟩
@@ -227,11 +231,8 @@ theorem lists_cube [NeZero m] : Lists .cube (fun c : Labelling n m => Total c) w
   concepts _ := isTotal_iff.symm
   samples S := by
     refine iff_of_true ⟨fun x => some ((S x).getD 0), nofun, fun x y h => by simp [h]⟩ ?_
-    refine ⟨_, List.mem_singleton_self _, bits_sub.2 fun x y _ => ?_⟩
-    have : (x.val + 1) * m ≤ n * m := Nat.mul_le_mul_right m x.isLt
-    rw [Nat.succ_mul] at this
-    simp only [testBit_maskOf, List.mem_range, index, Nat.add_eq, Nat.mul_eq]
-    omega
+    refine ⟨_, List.mem_singleton_self _, fun _ bit => ?_⟩
+    exact testBit_maskOf.2 (List.mem_range.2 (lt_of_testBit_bits bit))
 
 def checkRows (n m : Nat) (rows : List (List Nat)) (masks : List Nat) : Bool :=
   masks.all (isLabelling n m) && masks.map (fun mask => row (ofBits n m mask)) == rows

@@ -1,8 +1,8 @@
 import Lean.ToExpr
 import SampleComp.Masks
 
-/-! Upper ends. A scheme is given by ranges of samples that share a message. `Table` and `Triggers` show, each in
-its own way, that the ranges leave no sample out. -/
+/-! Upper ends. A scheme is given by ranges of samples that share a message. `Table`, `Cover` and `Triggers` show,
+each in its own way, that the ranges leave no sample out. -/
 namespace SampleComp
 
 variable {n m : Nat} [NeZero m]
@@ -132,5 +132,21 @@ theorem scheme_of_ranges {L} {C : Class n m} (listed : Lists L C) {kind size} {p
       rw [← bits_sub_bits, kept S h] at above
       rw [Uses.stable (disjoint stable) ((listed.samples S).1 h) (uses S h) (uses T (h.part below)) above
         (bits_sub_bits.2 below)] }⟩
+
+/-- All that a table without triggers must meet, except to leave no sample out. -/
+def checkRanges (n m : Nat) [NeZero m] (L : Listing) (kind : Kind) (size : Nat) (ranges : List Range) : Bool :=
+  ranges.all (Range.isOfKind n m L kind size) && ascending (entries n m kind ranges) &&
+    (!kind.stable || apart (L.offers n m) [] ranges)
+
+theorem scheme_of_cover {L} {C : Class n m} (listed : Lists L C) {kind size ranges}
+    (h : checkRanges n m L kind size ranges = true)
+    (covered : ∀ S, Realizable C S → (∀ r ∈ ranges, r.kept ≼ r.allows ∧ r.allows ≼ bits (ofBits n m r.predicts)) →
+      ∃ r ∈ ranges, r.Holds (bits S)) : HasScheme C kind size := by
+  simp only [checkRanges, Bool.and_eq_true, List.all_eq_true] at h
+  obtain ⟨⟨ofKind, sorted⟩, disjoint⟩ := h
+  refine scheme_of_ranges (peeled := []) listed ofKind (decoder_of_ascending sorted)
+    (fun stable => by simpa [stable] using disjoint) fun S realizable => ?_
+  simp only [Range.isOfKind, Bool.and_eq_true, sub_iff] at ofKind
+  exact (covered S realizable fun r mem => (ofKind r mem).1.1).imp fun _ => And.symm
 
 end SampleComp

@@ -123,18 +123,9 @@ theorem unsatisfiable {atoms clauses steps} {expected : List (Clause Atom)} (tru
     (matched : matchClauses atoms clauses expected 0 = true) (proof : checkLrat clauses steps expected.length = true) :
     ¬ ∀ c ∈ expected, c.Holds truth := by
   intro all
-  let holds (literal : Nat) : Prop := truth (atoms.get (literal / 2)) ↔ literal % 2 = 0
-  have negates literal (h : holds literal) : ¬ holds (negate literal) := by
-    have : negate literal / 2 = literal / 2 ∧ negate literal % 2 ≠ literal % 2 := by
-      have : negate literal = if literal % 2 = 0 then literal + 1 else literal - 1 := by
-        simp only [negate, cond_eq_ite, Nat.beq_eq]; rfl
-      split at this <;> omega
-    simp only [holds, this.1] at h ⊢
-    rw [h]
-    omega
   suffices ∀ start, matchClauses atoms clauses expected start = true → ∀ i, start ≤ i → i < start + expected.length →
-      ∃ literal ∈ clauses.get i, holds literal from
-    lrat_sound negates proof fun i early => this 0 matched i (by omega) (by omega)
+      ∃ literal ∈ clauses.get i, Satisfied (fun v => truth (atoms.get v)) literal from
+    lrat_sound proof fun i early => this 0 matched i (by omega) (by omega)
   clear matched proof
   induction expected with
   | nil => intro _ _ _ _ h; simp at h; omega
@@ -212,13 +203,6 @@ theorem refutation_sound (listed : Lists L C) (r) (h : checkRefutation n m L kin
     · exact ⟨_, .tail _ (.head _), next (before given) (iff_of_false (mt (noLess (before given)) holds) holds)⟩
 
 /-! ## Reading. A line starts with the number of its constructor. -/
-
-def Lookup.ofArray [Inhabited α] (values : Array α) (start := 0) (stop := values.size) : Lookup α :=
-  if start + 1 < stop then
-    let middle := (start + stop) / 2
-    .node middle (ofArray values start middle) (ofArray values middle stop)
-  else .leaf (values.getD start default)
-termination_by stop - start
 
 def Fact.read : List Nat → Option Fact
   | [0, s, M] => sends s M

@@ -97,16 +97,14 @@ theorem covers_sound {S : Labelling n m} {i : Nat} {offer} {xs : List (Fin n)} :
 def checkTable (n m : Nat) [NeZero m] (L : Listing) (kind : Kind) (size split : Nat) (ranges : List Range) : Bool :=
   let rest := (List.finRange n).drop split
   let marked (r : Range) := (r, r.marks m rest)
-  ranges.all (Range.isOfKind n m L kind size) && ascending (entries n m kind ranges) &&
-    (!kind.stable || apart (L.offers n m) [] ranges) &&
+  checkRanges n m L kind size ranges &&
     covers m ((List.finRange n).take split) ((L.offers n m).map fun offer => marked ⟨0, offer, 0⟩) (ranges.map marked)
 
 theorem table_sound [NeZero m] {L} {C : Class n m} (listed : Lists L C) {kind size} (split ranges)
     (h : checkTable n m L kind size split ranges = true) : HasScheme C kind size := by
-  simp only [checkTable, Bool.and_eq_true, List.all_eq_true] at h
-  obtain ⟨⟨⟨ofKind, sorted⟩, disjoint⟩, covered⟩ := h
-  refine scheme_of_ranges (peeled := []) listed ofKind (decoder_of_ascending sorted)
-    (fun stable => by simpa [stable] using disjoint) fun S realizable => ?_
+  simp only [checkTable, Bool.and_eq_true] at h
+  have ⟨valid, covered⟩ := h
+  refine scheme_of_cover listed valid fun S realizable nested => ?_
   have ⟨offer, mem, inside⟩ := (listed.samples S).1 realizable
   have offered x : Range.fits ⟨0, offer, 0⟩ x (S x) = true := by
     cases hx : S x with
@@ -122,10 +120,8 @@ theorem table_sound [NeZero m] {L} {C : Class n m} (listed : Lists L C) {kind si
     rw [← List.take_append_drop split (List.finRange n), List.mem_append] at this
     exact this.elim (first x) (testBit_marks.1 bit x)
   have allowed : bits S ≼ r.allows := bits_sub.2 fun x y hx => by simpa [hx, Range.fits] using fits x
-  have facts := ofKind r hr
-  simp only [Range.isOfKind, Bool.and_eq_true, sub_iff] at facts
-  have ⟨keptAllowed, right⟩ := facts.1.1
-  refine ⟨r, ⟨?_, allowed⟩, hr⟩
+  have ⟨keptAllowed, right⟩ := nested r hr
+  refine ⟨r, hr, ?_, allowed⟩
   -- The sample has each kept point, and the predictor is right on both.
   rw [← bits_ofBits (keptAllowed.trans right), bits_sub_bits]
   intro x y kept
