@@ -19,7 +19,7 @@ from samplecomp.checking.refutations import refuted_clauses
 from samplecomp.core.evidence import SampleRef, StableRefutation
 from samplecomp.core.schema import to_document
 from samplecomp.report.explanation import lower_reason
-from samplecomp.report.listings import results_table
+from samplecomp.report.export import export
 from samplecomp.solver.fewer_samples import with_fewer_samples
 
 FOLDER = Path(__file__).parents[1] / "storage" / "format-2"
@@ -119,7 +119,7 @@ def test_a_saved_proof_is_explained_and_exported(name, tmp_path):
     result = open_result(FOLDER / f"{name}.json")
     assert "every choice of kept examples fails" in explain(with_fewer_samples(result))
     assert "subsamples" in lower_reason(result)
-    assert "DRAT proof" in results_table([result]).rows[0]
+    assert "DRAT proof" in export(result, format="csv")
     formula, proof = export_proof(result, tmp_path / "proof")
     assert "format 2" in formula.read_text()
     assert proof_fault(CNF(from_file=str(formula)).clauses, proof.read_text()) is None

@@ -69,7 +69,7 @@ def weight_table_attack(target: Target) -> Steps:
                 return
             review, reviewed = 2 * review, best
         total = reweigh(tables, weights, speed, max(_FIRST_STEP / cooled, softness), servable / total, heaviest)
-        slowdown = _SLOWDOWN_IF_FAR if best > _FAR else 1
+        slowdown = _SLOWDOWN_IF_FAR if best > _FAR else 1 + (best - 1) * min(rounds, _SLOWDOWN_IF_FAR * 2)
         yield Cost(slowdown * (20 + (n_cells + n_loads) / _CELLS_PER_MICROSECOND))
 
 
