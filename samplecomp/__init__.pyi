@@ -51,6 +51,10 @@ from .runtime.errors import VerificationError as VerificationError
 from .schemes.tabulate import tabulate as tabulate
 from .solver.fewer_samples import with_fewer_samples as with_fewer_samples
 from .solver.fractional import fractional_bound as fractional_bound
+from .solver.rules.complete import complete as complete
+from .solver.rules.needs import needed_entries as needed_entries
+from .solver.rules.orbits import orbits as orbits
+from .solver.rules.simplify import simplify as simplify
 from .solver.solve import resume as resume
 from .solver.solve import solve as solve
 from .storage.proofs import export_proof as export_proof

@@ -15,7 +15,10 @@ class Backend(Protocol):
     name: str
 
     def solve(self, formula: Formula, minimise: Sequence[int] = ()) -> set[int] | None:
-        """The true literals of a model with the fewest of `minimise` true, or None if there is no model."""
+        """The true literals of a model with the fewest of `minimise` true, or None if there is no model.
+
+        At the time limit it raises `BestSoFar` if it has a model by then.
+        """
 
 
 def get_backend(backend: str | Backend) -> Backend:

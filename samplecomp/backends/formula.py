@@ -7,6 +7,7 @@ from typing import Any, Final, NamedTuple
 import numpy as np
 
 from samplecomp.runtime.bits import Array
+from samplecomp.runtime.errors import OutOfTime
 from samplecomp.runtime.limits import checkpoint
 
 TRUE: Final = 1
@@ -14,6 +15,14 @@ TRUE: Final = 1
 
 _BATCH = 20_000
 _MOST_PAIRWISE = 5
+
+
+class BestSoFar(OutOfTime):
+    """Time ran out while minimising. `model` holds the true literals of the best model found."""
+
+    def __init__(self, model: set[int]) -> None:
+        super().__init__(model)
+        self.model = model
 
 
 class _AtMost(NamedTuple):

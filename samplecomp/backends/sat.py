@@ -8,7 +8,8 @@ from itertools import islice
 
 import numpy as np
 
-from samplecomp.backends.formula import Formula
+from samplecomp.backends.formula import BestSoFar, Formula
+from samplecomp.runtime.errors import OutOfTime
 from samplecomp.runtime.isolated import isolated
 from samplecomp.runtime.limits import checkpoint
 
@@ -47,7 +48,7 @@ class Sat:
                 add_clause(clause)
             self.n_clauses += len(batch)
 
-    def advance(self) -> bool | None:
+    def advance(self, assumptions: Sequence[int] = ()) -> bool | None:
         """Search for a fraction of a second. None means undecided so far."""
         checkpoint()
         self._solver.conf_budget(min(2000, max(50, 400_000_000 // (self.n_clauses + 1))))
@@ -56,17 +57,21 @@ class Sat:
 
         def search() -> None:
             try:
-                verdict.set_result(self._solver.solve_limited())
+                verdict.set_result(self._solver.solve_limited(assumptions=assumptions))
             except Exception as error:
                 verdict.set_exception(error)
 
         threading.Thread(target=search).start()
         return verdict.result()
 
-    def solve(self) -> bool:
-        while (verdict := self.advance()) is None:
+    def solve(self, assumptions: Sequence[int] = ()) -> bool:
+        while (verdict := self.advance(assumptions)) is None:
             pass
         return verdict
+
+    def core(self) -> list[int]:
+        """The assumptions that the last refutation used."""
+        return list(self._solver.get_core() or ())
 
     def statistic(self, name: str) -> int:
         """The total so far of `conflicts` or `propagations`."""
@@ -89,12 +94,17 @@ class SatBackend:
 
     def solve(self, formula: Formula, minimise: Sequence[int] = ()) -> set[int] | None:
         best = None
-        while (model := self._find_model(formula)) is not None:
-            best = set(model)
-            if not (cost := sum(literal in best for literal in minimise)):
-                break
-            formula = formula.copy()
-            formula.add_at_most(np.array([minimise]), cost - 1)
+        try:
+            while (model := self._find_model(formula)) is not None:
+                best = set(model)
+                if not (cost := sum(literal in best for literal in minimise)):
+                    break
+                formula = formula.copy()
+                formula.add_at_most(np.array([minimise]), cost - 1)
+        except OutOfTime:
+            if best is None:
+                raise
+            raise BestSoFar(best) from None
         return best
 
     def _find_model(self, formula: Formula) -> list[int] | None:

@@ -165,7 +165,7 @@ class TableScheme(Scheme):
         return {self.message(number): number for number in range(len(self))}
 
     @cached_property
-    def _candidates(self) -> Array:
+    def order_of_use(self) -> Array:
         """The rows in the order in which `encode` tries them: one for each trigger, served sample or row."""
         if self.triggers is not None:
             return self.triggers.rows
@@ -177,7 +177,7 @@ class TableScheme(Scheme):
 
     def _allowing(self, x: int, label: Label | None) -> Array:
         """Which candidates can serve a sample that has this label at x, or that lacks x if the label is None."""
-        rows, index = self._candidates, -1 if label is None else self.concepts.label_index[label]
+        rows, index = self.order_of_use, -1 if label is None else self.concepts.label_index[label]
         if self.triggers is not None:
             return np.asarray(((self.triggers.points != x) | (self.triggers.labels == index)).all(axis=1))
         keeps = self.kept_points[rows] == x
@@ -198,19 +198,19 @@ class TableScheme(Scheme):
             return super().compress(sample)
         from samplecomp.core.losses import first_serving
 
-        return first_serving(self, self._candidates.tolist(), sample)
+        return first_serving(self, self.order_of_use.tolist(), sample)
 
     def encode(self, sample: Sample) -> Message:
         if self.kind.weighs_errors:
             return self.compress(sample)
-        labels, usable = dict(sample), (1 << len(self._candidates)) - 1
+        labels, usable = dict(sample), (1 << len(self.order_of_use)) - 1
         for x in range(self.concepts.n_points):
             if (x, label := labels.get(x)) not in self._conditions:
                 self._conditions[x, label] = pack(self._allowing(x, label)[None])[0]
             usable &= self._conditions[x, label]
         if not usable:
             raise VerificationError(f"the table has no message for the sample {list(sample)}")
-        return self.message(int(self._candidates[lowest_bit(usable)]))
+        return self.message(int(self.order_of_use[lowest_bit(usable)]))
 
     def decode(self, message: Message) -> Predictor:
         if message not in self._row_of:

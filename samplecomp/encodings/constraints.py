@@ -111,8 +111,11 @@ class Constraints:
             formula.add_clauses(np.hstack([-predicts, agreeing]))
         return picks
 
-    def serve(self, samples: Array) -> Uses:
-        """Each sample uses a message that it can form, and whose predictor is right on all of it."""
+    def serve(self, samples: Array, demanded: Array | None = None) -> Uses:
+        """Each sample uses a message that it can form, and whose predictor is right on all of it.
+
+        With `demanded`, which has a literal per sample, only the samples whose literal holds need one.
+        """
         count = self.messages.clause_count(samples)
         require_memory(int(count) * _BYTES_PER_CLAUSE, f"an encoding with {count:,.0f} clauses")
         parts, start = [], 0
@@ -122,7 +125,10 @@ class Constraints:
             uses, digits = self.formula.new_variables(len(sample)), batch[sample]
             needed = self.right[message[:, None], np.arange(self.problem.n_points), digits]
             self.formula.add_implications(uses[:, None], np.where(digits < 0, 0, needed))
-            self.formula.add_clauses(padded(sample, uses))
+            options = padded(sample, uses)
+            if demanded is not None:
+                options = np.column_stack([options, -demanded[start : start + len(batch)]])
+            self.formula.add_clauses(options)
             parts.append(Uses(sample + start, message, uses))
             start += len(batch)
         return Uses(*map(np.concatenate, zip(*parts, strict=True)))

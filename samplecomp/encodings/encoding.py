@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from samplecomp.backends.choice import Backend, get_backend
-from samplecomp.backends.formula import Formula
+from samplecomp.backends.formula import BestSoFar, Formula
 from samplecomp.checking.tables import verify_table
 from samplecomp.core.concept_class import ConceptClass, Sample, SampleLike
 from samplecomp.core.kind import Kind
@@ -21,7 +21,9 @@ from samplecomp.encodings.messages import Messages
 from samplecomp.encodings.problem import Problem
 from samplecomp.runtime.bits import Array
 from samplecomp.runtime.errors import InputError, TooLargeError, VerificationError
-from samplecomp.runtime.limits import DEFAULT_TIME_LIMIT, checkpoint, require_memory, within
+from samplecomp.runtime.limits import DEFAULT_TIME_LIMIT, checkpoint, overtime, require_memory, seconds_left, within
+
+_SECONDS_TO_CHECK = 10.0
 
 
 class Encoding:
@@ -46,7 +48,7 @@ class Encoding:
             raise InputError(f"the size must be 0 or more, not {size}")
         self.concepts, self.kind, self.size = concepts, kind, size
         self._names: dict[int, str] = {}
-        self._constrained = False
+        self._constrained = self.proved_least = False
         self._build(concepts, kind, size)
 
     def _build(self, concepts: ConceptClass, kind: Kind, size: int) -> None:
@@ -193,9 +195,18 @@ class Encoding:
         minimise: Sequence[int] = (),
         time_limit: float | None = DEFAULT_TIME_LIMIT,
     ) -> TableScheme | None:
-        """A verified scheme with the fewest of `minimise` true, or None if there is none. A time-out is `OutOfTime`."""
+        """A verified scheme with the fewest of `minimise` true, or None if there is none.
+
+        At the time limit it returns the best so far, and `proved_least` is False. Without one it raises `OutOfTime`.
+        """
+        self.proved_least = False
         with within(time_limit):
-            model = get_backend(backend).solve(self.formula, self._row(minimise)[0].tolist())
+            try:
+                model = get_backend(backend).solve(self.formula, self._row(minimise)[0].tolist())
+                self.proved_least = model is not None
+            except BestSoFar as stop:
+                model = stop.model
+        with overtime(max(seconds_left(), _SECONDS_TO_CHECK)):
             return None if model is None else self.decode(model)
 
     def decode(self, model: Iterable[int]) -> TableScheme:

@@ -1,6 +1,6 @@
 """The incremental SAT attacks: solve for some samples, add those that the model leaves uncovered, and go on."""
 
-from collections.abc import Generator
+from collections.abc import Generator, Sequence
 from itertools import count
 
 import numpy as np
@@ -91,12 +91,12 @@ def symmetry_breaking_attack(target: Target) -> Steps:
             return
 
 
-def search(sat: Sat, budget: float = np.inf) -> Generator[Cost, None, bool | None]:
+def search(sat: Sat, budget: float = np.inf, assumptions: Sequence[int] = ()) -> Generator[Cost, None, bool | None]:
     """Return the solver's verdict, or None after `budget` conflicts. Yields costs."""
     verdict = None
     while verdict is None and sat.statistic("conflicts") < budget:
         propagations, conflicts = sat.statistic("propagations"), sat.statistic("conflicts")
-        verdict = sat.advance()
+        verdict = sat.advance(assumptions)
         steps = sat.statistic("propagations") - propagations + 100 * (sat.statistic("conflicts") - conflicts)
         yield Cost(100 + 0.15 * steps + 0.02 * sat.n_clauses)
     return verdict

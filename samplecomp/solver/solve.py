@@ -20,6 +20,7 @@ from samplecomp.schemes.constructions.starting import starting_schemes
 from samplecomp.solver.attack import Found, with_finding
 from samplecomp.solver.matching import first_bounds
 from samplecomp.solver.parallel import narrow_in_parallel
+from samplecomp.solver.rules.ties import with_rule_if_tied
 from samplecomp.solver.scheduler import Cost
 from samplecomp.solver.start import with_start
 from samplecomp.solver.strategy import narrow
@@ -98,11 +99,12 @@ def resume(
 
 def _search(result: Result, backend: Backend | None, workers: int, symmetry: Sequence[Sequence[int | str]]) -> Result:
     limits.require_workers(workers)
-    began, earlier, interrupted = time.perf_counter(), result.seconds, False
+    began, earlier, interrupted, given = time.perf_counter(), result.seconds, False, result.scheme
     try:
         for step in _steps(result, backend, workers, symmetry):
             result = step if isinstance(step, Result) else result
         result = _with_closed_form_checked(result)
+        result = result if result.scheme is given else with_rule_if_tied(result)
     except OutOfTime:
         result = _with_both_ends(result)
     except InputError as error:

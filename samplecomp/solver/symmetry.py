@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from samplecomp.classes.symmetry.graph import cell_automorphisms
+from samplecomp.classes.symmetry.graph import Attachment, cell_automorphisms
 from samplecomp.classes.symmetry.relabellings import Symmetry, symmetry_of
 from samplecomp.encodings.problem import Problem
 from samplecomp.runtime.bits import Array
@@ -17,7 +17,7 @@ from samplecomp.solver.group import Group
 _MOST_NAMED_ORDER = 2000
 
 
-def automorphisms(problem: Problem) -> list[Array]:
+def automorphisms(problem: Problem, attached: Attachment | None = None) -> list[Array]:
     """Generators of the symmetries, each a permutation of the cells `x * radix + d` (digit d at point x).
 
     They move labels only if the kind treats all labels alike. Otherwise they move points alone.
@@ -32,7 +32,7 @@ def automorphisms(problem: Problem) -> list[Array]:
         rows = np.argwhere(missing)
     labels = np.zeros_like(problem.choices) if symmetry == Symmetry.LABELS else problem.choices
     padding = len(problem.concepts.labels) + np.arange(problem.radix)  # For the digits that stand for no label.
-    return cell_automorphisms(rows, np.where(problem.choices >= 0, labels, padding), problem.neighbours)
+    return cell_automorphisms(rows, np.where(problem.choices >= 0, labels, padding), problem.neighbours, attached)
 
 
 def _random_element(generators: list[Array], rng: random.Random) -> Array:

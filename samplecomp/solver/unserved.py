@@ -5,7 +5,7 @@ point that its predictor gets wrong. A depth-first search, in a random order, lo
 """
 
 import random
-from collections.abc import Generator
+from collections.abc import Generator, Iterable
 from typing import NamedTuple
 
 import numpy as np
@@ -51,17 +51,24 @@ def find_unserved(
     problem: Problem, messages: Messages, predictors: Array, most: int, rng: random.Random
 ) -> Generator[Cost, None, Array]:
     """Return up to about `most` unserved samples, and none only if there are none."""
-    cells_each = problem.n_points * problem.radix
-    chunks = slices(len(predictors), _CELLS_PER_CHUNK // (cells_each + 1))
-    wrong = np.concatenate([_mistakes(problem, predictors[some]) for some in chunks])
+    chunks = slices(len(predictors), _CELLS_PER_CHUNK // (problem.choices.size + 1))
+    right = (problem.right_on(predictors[some]) for some in chunks)
+    return find_unserved_by(problem, messages.kept[messages.set_of], messages.width, right, most, rng)
+
+
+def find_unserved_by(
+    problem: Problem, tokens: Array, width: int, right: Iterable[Array], most: int, rng: random.Random
+) -> Generator[Cost, None, Array]:
+    """The same for any messages: their kept tokens, and in chunks the flags `right[message, x, digit]`."""
+    wrong = np.concatenate(list(map(_mistakes, right)))
     rows = problem.maximal[rng.sample(range(len(problem.maximal)), len(problem.maximal))]
     each, n_words, depth = -(-most // len(rows)), wrong.shape[2], problem.n_points + 2
     search = _Search(
         rows=rows,
-        tokens=messages.kept[messages.set_of],
+        tokens=tokens,
         wrong=wrong,
         with_digit=np.empty(wrong.shape[1:], np.int64),
-        clauses=np.empty((len(messages), 2, n_words), np.int64),
+        clauses=np.empty((len(tokens), 2, n_words), np.int64),
         inside=np.empty((depth, n_words), np.int64),
         outside=np.empty((depth, n_words), np.int64),
         n_open=np.empty(depth, np.int64),
@@ -69,18 +76,17 @@ def find_unserved(
         found_in=np.zeros(most + each, np.int64),
         state=np.array([0, 0, rng.getrandbits(30), 0, 0, 0]),
     )
-    yield Cost(len(predictors) * cells_each / 200)
+    yield Cost(len(tokens) * problem.choices.size / 200)
     while search.state[_DONE] < len(rows) and search.state[_FOUND] < most:
-        yield Cost(100 + _search(search, messages.width, each, problem.longest) / _STEPS_PER_MICROSECOND)
+        yield Cost(100 + _search(search, width, each, problem.longest) / _STEPS_PER_MICROSECOND)
     count = search.state[_FOUND]
     chosen = unpack_words(search.found[:count], problem.n_points)
     return distinct_rows(np.where(chosen, rows[search.found_in[:count]], -1))
 
 
-def _mistakes(problem: Problem, predictors: Array) -> Array:
+def _mistakes(right: Array) -> Array:
     """For each predictor and digit, the points at which it is wrong on that digit."""
-    right = problem.right_on(predictors)
-    return np.stack([pack_words(~right[:, :, digit]) for digit in range(problem.radix)], axis=1).view(np.int64)
+    return np.stack([pack_words(~right[:, :, digit]) for digit in range(right.shape[2])], axis=1).view(np.int64)
 
 
 @hot

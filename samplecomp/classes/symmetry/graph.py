@@ -8,6 +8,7 @@ same *shade*.
 from collections.abc import Sequence
 from functools import partial
 from itertools import pairwise
+from typing import NamedTuple
 
 import numpy as np
 
@@ -25,6 +26,13 @@ _MOST_GENERATOR_ENTRIES = 20_000_000
 _IN_PROCESS_WORK = 10**10
 
 
+class Attachment(NamedTuple):
+    """More vertices for the automorphisms to respect. In `edges` they are numbered on from the last cell."""
+
+    edges: Array
+    colours: list[int]
+
+
 def _coloured_graph(rows: Array, shades: Array) -> tuple[Array, list[int]]:
     """The edges, and the colour of each vertex. `shades` has a row for each point, and `rows` has -1 for `*`."""
     (n_points, radix), cells = shades.shape, np.arange(shades.size)
@@ -36,7 +44,9 @@ def _coloured_graph(rows: Array, shades: Array) -> tuple[Array, list[int]]:
     return np.concatenate([from_points, from_rows]), colours
 
 
-def cell_automorphisms(rows: Array, shades: Array, neighbours: Sequence[Sequence[int]]) -> list[Array]:
+def cell_automorphisms(
+    rows: Array, shades: Array, neighbours: Sequence[Sequence[int]], attached: Attachment | None = None
+) -> list[Array]:
     """Generators, as permutations of the cells, or none for a huge graph. `neighbours` are the perturbation sets."""
     (n_points, radix), n_cells = shades.shape, shades.size
     # There can be a generator per cell, and igraph lists the image of every vertex under each.
@@ -45,6 +55,9 @@ def cell_automorphisms(rows: Array, shades: Array, neighbours: Sequence[Sequence
     edges, colours = _coloured_graph(rows, shades)
     reaches = [(x * radix + d, z * radix + d) for x in range(n_points) for z in neighbours[x] for d in range(radix)]
     edges = np.concatenate([edges, np.array([pair for pair in reaches if pair[0] != pair[1]], int).reshape(-1, 2)])
+    if attached is not None:
+        edges = np.concatenate([edges, attached.edges + (attached.edges >= n_cells) * (len(colours) - n_cells)])
+        colours += (max(colours) + 1 + np.array(attached.colours)).tolist()
     search = partial(_generators, edges, colours, n_cells)
     # igraph ignores the time limit. On a hard class, such as a Latin square, it refines the graph per triple of cells.
     quick = n_cells**3 * len(edges) <= _IN_PROCESS_WORK

@@ -1,6 +1,6 @@
 """The schemes that a search starts from."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Container, Iterator
 from contextlib import suppress
 from functools import partial
 from typing import NamedTuple
@@ -42,6 +42,7 @@ def starting_schemes(
     below: Callable[[], int | None] | None = None,
     *,
     most_rows: int = MOST_SAVED_ROWS,
+    only: Container[str] = CONSTRUCTIONS,
 ) -> Iterator[tuple[str, Scheme]]:
     """Named schemes of exactly `kind`, cheapest first, each smaller than those before it and than `below()`.
 
@@ -58,7 +59,7 @@ def starting_schemes(
         checkpoint()
         if below and (size := below()) is not None:
             sizes.append(size)
-        if sizes and min(sizes) <= candidate.least:
+        if candidate.name not in only or (sizes and min(sizes) <= candidate.least):
             continue
         try:
             built = CONSTRUCTIONS[candidate.name].build(concepts, **candidate.parameters)

@@ -99,7 +99,7 @@ def start_pool(pool: Pool, walk: Walk, until: int) -> None:
 
 
 @hot
-def _list_targets(pool: Pool, walk: Walk, item: int) -> int:
+def list_targets(pool: Pool, walk: Walk, item: int) -> int:
     """A random few of the admissible predictors that are right on the range."""
     seen = 0
     for block in range(pool.admirers.shape[1]):
@@ -118,7 +118,7 @@ def _list_targets(pool: Pool, walk: Walk, item: int) -> int:
 
 
 @hot
-def _list_compatible(pool: Pool, item: int) -> None:
+def list_compatible(pool: Pool, item: int) -> None:
     """Put in the proposal the examples that a free predictor can stay right on while it serves the range."""
     for word in range(pool.allowed.shape[1]):
         pool.proposal[0, word] = ~np.uint64(0)
@@ -131,7 +131,7 @@ def _list_compatible(pool: Pool, item: int) -> None:
 
 
 @hot
-def _loss(pool: Pool, walk: Walk, message: int, right: Array, row: int, most: int) -> int:
+def loss_of(pool: Pool, walk: Walk, message: int, right: Array, row: int, most: int) -> int:
     """The weight that the message alone covers and that this row does not, or anything above `most`."""
     loss, item = 0, pool.first_critical[message]
     while item >= 0 and loss <= most:
@@ -148,15 +148,15 @@ def repair_range(pool: Pool, walk: Walk, item: int) -> int:
     restricted = len(pool.admissible) > 0
     candidates, n_targets = pool.admissible, 1
     if restricted:
-        n_targets = _list_targets(pool, walk, item)
+        n_targets = list_targets(pool, walk, item)
     else:
         candidates = pool.proposal
-        _list_compatible(pool, item)
+        list_compatible(pool, item)
     best, best_loss, best_target = -1, UNREPAIRABLE, 0
     for place in range(pool.sets_from[item + 1] - 1, pool.sets_from[item] - 1, -1):
         for message in range(pool.first_message[pool.sets[place]], pool.first_message[pool.sets[place] + 1]):
             for target in range(n_targets):
-                loss = _loss(pool, walk, message, candidates, pool.targets[target], best_loss)
+                loss = loss_of(pool, walk, message, candidates, pool.targets[target], best_loss)
                 if is_better(walk, message, loss, best, best_loss):
                     best, best_loss, best_target = message, loss, pool.targets[target]
             walk.counters[WORK] += n_targets
@@ -165,12 +165,12 @@ def repair_range(pool: Pool, walk: Walk, item: int) -> int:
         for word in range(pool.allowed.shape[1]):
             right = candidates[best_target, word]
             pool.proposal[0, word] = right if restricted else right & pool.right[best, word] | pool.allowed[item, word]
-        _adopt_proposal(pool, walk, best)
+        adopt_proposal(pool, walk, best)
     return best
 
 
 @hot
-def _adopt_proposal(pool: Pool, walk: Walk, message: int) -> None:
+def adopt_proposal(pool: Pool, walk: Walk, message: int) -> None:
     first, stop = pool.ranges_from[pool.set_of[message]], pool.ranges_from[pool.set_of[message] + 1]
     for place in range(first, stop):
         item = pool.ranges[place]

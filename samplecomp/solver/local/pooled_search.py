@@ -50,9 +50,9 @@ class PooledSearch(LocalSearch):
             admissible=self._admissible,
             allowed=np.ascontiguousarray(large),
             sets=sets[by_item],
-            sets_from=_starts(items, len(small)),
+            sets_from=starts(items, len(small)),
             ranges=items[by_set],
-            ranges_from=_starts(sets, len(messages.kept)),
+            ranges_from=starts(sets, len(messages.kept)),
             first_message=messages.first,
             set_of=messages.set_of,
             right=self.right,
@@ -85,7 +85,7 @@ class PooledSearch(LocalSearch):
         item, message = self.messages.with_slots(*self.messages.sets_within(self._tokens(self._small[numbers])))
         missed = self._pool.allowed[numbers][item] & ~self.right[message]
         order = np.lexsort((message, np.bitwise_count(missed).sum(axis=1), item))
-        nearest = order[_starts(item, len(numbers))[:-1]]
+        nearest = order[starts(item, len(numbers))[:-1]]
         return message[nearest], missed[nearest]
 
     def doubtful_examples(self, numbers: Array) -> Array:
@@ -95,7 +95,7 @@ class PooledSearch(LocalSearch):
         missed = (self._pool.allowed[numbers] & ~own)[item] & ~self.right[message]
         counts = np.bitwise_count(missed).sum(axis=1)
         order = np.lexsort((message, counts, counts == 0, item))
-        return missed[order[_starts(item, len(numbers))[:-1]]]
+        return missed[order[starts(item, len(numbers))[:-1]]]
 
     def scheme(self, with_triggers: bool) -> TableScheme:
         """The messages that cover the pool. Its small sets can be the triggers, if they are in that order."""
@@ -104,5 +104,5 @@ class PooledSearch(LocalSearch):
         return replace(table, triggers=self.examples.as_triggers(self._small, rows)) if with_triggers else table
 
 
-def _starts(groups: Array, n_groups: int) -> Array:
+def starts(groups: Array, n_groups: int) -> Array:
     return np.concatenate([[0], np.bincount(groups, minlength=n_groups).cumsum()])

@@ -1,0 +1,127 @@
+"""Local searches from a table that is not stable to tables with fewer messages, fewer predictors or more symmetry.
+
+Each yields the tables that it finds, and gives up after a counted amount of work without one.
+"""
+
+from collections.abc import Callable, Iterator
+from itertools import islice
+
+import numpy as np
+
+from samplecomp.core.concept_class import distinct_rows
+from samplecomp.core.table import TableScheme
+from samplecomp.runtime.bits import Array
+from samplecomp.solver.rules.menu import Menu
+from samplecomp.solver.rules.mirror import Mirror
+from samplecomp.solver.rules.search import MenuSearch, finish
+from samplecomp.solver.rules.tables import message_numbers, predictors_in_digits
+from samplecomp.solver.symmetry import random_subgroups
+from samplecomp.solver.workspace import Workspace
+
+_LEAST_PATIENCE, _MOST_PATIENCE = 10_000, 3_000_000
+"""In microseconds. Between them it grows with the square of the number of messages."""
+_PATIENCE_PER_PAIR = 50
+_HASTE = 8
+"""A bold step, or one of many alike, gets this much less patience."""
+_MOST_GROUPS, _MOST_DRAWS, _LARGEST_ORDER = 12, 40, 64
+
+
+class Shrinker:
+    """The searches share a pool of samples. No scheme has fewer than `floor` messages."""
+
+    def __init__(self, work: Workspace, menu: Menu, floor: int) -> None:
+        self._work, self._floor, self._rng = work, floor, work.rng("simplify")
+        self.menu, self._samples = menu, work.problem.maximal[:0]
+        self._patience = np.clip(_PATIENCE_PER_PAIR * len(menu.messages) ** 2, _LEAST_PATIENCE, _MOST_PATIENCE)
+
+    def fewer_messages(self, table: TableScheme) -> Iterator[TableScheme]:
+        """Where any predictor will do, it then tries the concepts alone, since the leanest schemes use little else."""
+        menu = self.menu
+        for palette in [menu.palette] if len(menu.palette) else [menu.palette, menu.problem.rows]:
+            if len(table) > self._floor:
+                search = self._search_from(menu.with_palette(palette), table)
+                for smaller in self._descend(search, len(table), self._patience):
+                    yield (table := smaller)
+                self._samples = search.samples
+
+    def fewer_predictors(self, table: TableScheme) -> Iterator[TableScheme]:
+        """Do without some of the predictors, the rarest first, and never without the last one for a concept."""
+        problem, step, failures = self._work.problem, 1, 0
+        tried: set[bytes] = set()
+        while failures < _HASTE * 2:
+            palette, counts = np.unique(predictors_in_digits(problem, table), axis=0, return_counts=True)
+            spare = [
+                p for p in self._spare(palette, np.argsort(counts, kind="stable")) if bytes(palette[p]) not in tried
+            ]
+            if not spare:
+                return
+            step = min(step, len(spare)) if tried or failures else len(spare)
+            menu = self.menu.with_palette(np.delete(palette, spare[:step], axis=0))
+            search = self._search_from(menu, table)
+            found = finish(search.cover(len(menu.messages), self._patience / _HASTE))
+            self._samples = search.samples
+            if found:
+                yield (table := search.table())
+                step, failures = 2 * step, min(failures, 1)
+            else:
+                tried |= {bytes(palette[spare[0]])} if step == 1 else set()
+                step, failures = max(1, step // 4), failures + 1
+
+    def _spare(self, palette: Array, order: Array) -> list[int]:
+        """Rows of the palette, in this order, that can all go while each sample still has a predictor."""
+        examples, problem = self.menu.examples, self._work.problem
+        samples = problem.maximal if problem.longest == problem.n_points else self._samples
+        sets, wrong = examples.as_sets(samples)[1], ~examples.right_on(palette)
+        serves = np.array([~(sets & words).any(axis=1) for words in wrong])
+        left, spare = serves.sum(axis=0), []
+        for p in order[:-1].tolist():
+            if (left > serves[p]).all():
+                left -= serves[p]
+                spare.append(p)
+        return spare
+
+    def symmetric(self, best_count: Callable[[], int]) -> Iterator[TableScheme]:
+        """Tables that a group leaves unchanged, with no more messages than the best so far."""
+        work = self._work
+        if work.problem.kind.ordered or not work.automorphisms:  # Moving an order is not among a group's tables.
+            return
+        drawn = random_subgroups(work.automorphisms, work.problem.radix, self._rng, 1, _LARGEST_ORDER)
+        groups = {group.fingerprint(): group for group in islice(drawn, _MOST_DRAWS)}
+        mirrors = (Mirror.of(self.menu, group) for group in sorted(groups.values(), key=len, reverse=True))
+        for mirror in islice((mirror for mirror in mirrors if mirror.menu.offered[0]), _MOST_GROUPS):
+            search = MenuSearch(mirror.menu, *mirror.start(), mirror.menu.offered, self._rng, mirror)
+            if finish(search.cover(best_count(), self._patience / _HASTE)):
+                yield (table := search.table())
+                yield from self._descend(search, len(table), self._patience / _HASTE)
+
+    def _descend(self, search: MenuSearch, count: int, patience: float) -> Iterator[TableScheme]:
+        step = max(1, (count - self._floor) // 4)
+        while count > self._floor:
+            step = min(step, count - self._floor)
+            if finish(search.cover(count - step, patience if step == 1 else patience / _HASTE)):
+                yield (table := search.table())
+                count = len(table)
+            elif not (step := step // 2):
+                return
+
+    def _search_from(self, menu: Menu, table: TableScheme) -> MenuSearch:
+        """The rows whose predictor is not in the palette start out of use."""
+        problem, messages = menu.problem, menu.messages
+        predictors = problem.rows[problem.origins[messages.witness[messages.set_of]]]
+        numbers = message_numbers(problem, messages, table)
+        predictors[numbers[numbers >= 0]] = predictors_in_digits(problem, table)[numbers >= 0]
+        in_use, picks = np.isin(np.arange(len(messages)), numbers), np.zeros(len(messages), int)
+        if len(menu.palette):
+            number = {bytes(row): p for p, row in enumerate(menu.palette.astype(np.int32))}
+            picks = np.array([number.get(bytes(row), -1) for row in predictors])
+            in_use, predictors = in_use & (picks >= 0), menu.palette[picks]
+        search = MenuSearch(menu, menu.examples.right_on(predictors), picks, in_use, self._rng)
+        search.add(self._samples)
+        return search
+
+
+def palette_for(work: Workspace, table: TableScheme) -> Array:
+    """The predictors that the kind allows, as far as they can be listed, with the table's. No rows if any will do."""
+    if not work.problem.restricted:
+        return work.problem.rows[:0]
+    return distinct_rows(np.concatenate([work.examples.admissible, predictors_in_digits(work.problem, table)]))

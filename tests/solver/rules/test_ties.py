@@ -1,0 +1,26 @@
+from samplecomp.report.upper_end import RULES
+
+from samplecomp import Kind, explain, load, solve
+from samplecomp.schemes.constructions.catalogue import CONSTRUCTIONS
+from samplecomp.solver.rules import ties
+
+
+def test_a_construction_wins_a_tie():
+    result = solve(load("intervals:12"))
+    assert (result.method, len(result.scheme), result.status, result.verified) == ("maximum", 79, "optimal", True)
+    assert RULES["maximum"] in explain(result, upper=True)
+
+
+def test_a_starting_scheme_is_kept():
+    concepts = load("intervals:8")
+    start = solve(concepts, Kind(), start=CONSTRUCTIONS["peeling"].build(concepts))
+    assert start.method == "the starting scheme"
+
+
+def test_nothing_is_built_where_no_construction_can_tie(monkeypatch):
+    monkeypatch.setattr(ties, "starting_schemes", None)
+    assert [solve(load(spec)).upper for spec in ("halfplanes:9", "cube:5", "ugm:2,3")] == [2, 2, 2]
+
+
+def test_every_rule_in_words_belongs_to_a_construction():
+    assert set(RULES) <= set(CONSTRUCTIONS)
