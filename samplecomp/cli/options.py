@@ -61,7 +61,7 @@ with_seed = option("--seed", "N", "Seed of every random choice.", type=NATURAL, 
 with_workers = option("--workers", "N", "Cores to use.", type=POSITIVE, default=1)
 with_out = option("--out", "RESULT", "Save the result; a name ending in .gz compresses.", type=PATH)
 with_table = flag("--table/--no-table", "Print the scheme.", default=None, show_default="if short")
-with_explain = flag("--explain", "Print the argument for the lower bound.")
+with_explain = flag("--explain", "Print why both ends hold.")
 with_result = argument("result", "RESULT", "A result saved with --out.", type=PATH)
 
 

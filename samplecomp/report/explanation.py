@@ -24,6 +24,7 @@ from samplecomp.core.question import label_set
 from samplecomp.core.result import Result
 from samplecomp.core.table import TableScheme
 from samplecomp.report.phrases import braced, counted, span
+from samplecomp.report.upper_end import upper_lines
 
 _MOST_SHOWN_SAMPLES = 40
 
@@ -64,9 +65,9 @@ def lower_reason(result: Result) -> str:
     return _reason(result.concepts, result.kind, result.evidence)
 
 
-def explain(result: Result) -> str:
-    """The argument that no smaller scheme exists, with the samples that it uses where they are few."""
-    return "\n".join(argument_lines(result))
+def explain(result: Result, *, upper: bool = False) -> str:
+    """The argument that no smaller scheme exists, with its samples where they are few. `upper` adds the scheme's."""
+    return "\n".join([*argument_lines(result), *(["", *upper_lines(result)] if upper else [])])
 
 
 def argument_lines(result: Result) -> Iterator[str]:
@@ -115,7 +116,7 @@ def argument_lines(result: Result) -> Iterator[str]:
             yield f"A checked DRAT proof shows that at size {size} every choice of kept examples fails on one of them."
         case LossRefutation():
             labels = label_set(concepts, result.kind)
-            yield from _listed(
+            yield from listed_samples(
                 concepts, [zip(s.points, (labels[y] for y in s.labels), strict=True) for s in evidence.samples]
             )
             yield f"A checked DRAT proof shows that at size {size} every choice of predictors loses too much on one."
@@ -137,16 +138,21 @@ def _sample_lines(concepts: ConceptClass, samples: Sequence[SampleRef], weights:
     def spelled(ref: SampleRef) -> Iterator[Example]:
         return ((x, concepts.labels[concepts.table[ref.concept, x]]) for x in ref.points)
 
-    return _listed(concepts, list(map(spelled, samples)), weights)
+    return listed_samples(concepts, list(map(spelled, samples)), weights)
 
 
-def _listed(concepts: ConceptClass, samples: Sequence[Iterable[Example]], weights: Sequence[int] = ()) -> Iterator[str]:
+def listed_samples(
+    concepts: ConceptClass,
+    samples: Sequence[Iterable[Example]],
+    weights: Sequence[int] = (),
+    rest: str = "the saved result",
+) -> Iterator[str]:
     yield f"Take {counted(len(samples), 'sample')}:"
     for number, sample in enumerate(samples[:_MOST_SHOWN_SAMPLES]):
         examples = braced(f"{concepts.point_name(x)}: {label}" for x, label in sample)
         yield f"  {examples}{f'  weight {weights[number]:,}' if weights else ''}"
     if (more := len(samples) - _MOST_SHOWN_SAMPLES) > 0:
-        yield f"  and {more:,} more, which the saved result lists"
+        yield f"  and {more:,} more, which {rest} lists"
 
 
 def _points(concepts: ConceptClass, points: tuple[int, ...]) -> str:

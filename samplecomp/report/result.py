@@ -12,6 +12,8 @@ from samplecomp.core.table import TableScheme
 from samplecomp.report.console import plain, print_lines
 from samplecomp.report.explanation import argument_lines, asked_answer, lower_reason, upper_reason, verdict
 from samplecomp.report.phrases import aligned, class_summary, message_text
+from samplecomp.report.upper_end import upper_lines
+from samplecomp.runtime.bits import Array
 from samplecomp.runtime.errors import InputError
 
 _DIMENSION_SECONDS = 0.4
@@ -39,18 +41,25 @@ def print_result(result: Result, *, table: bool | None = None, explanation: bool
     if result.asked is not None:
         print_lines(asked_answer(result), style="bold")
     if explanation:
-        print_lines("", *argument_lines(result))
+        print_lines("", *argument_lines(result), "", *upper_lines(result))
     scheme = result.scheme
-    if isinstance(scheme, TableScheme) and (table or (table is None and len(scheme) <= _MOST_UNASKED_ROWS)):
-        print_lines("", "Each message, and its predictor at each point:", *_scheme_lines(scheme))
+    if isinstance(scheme, TableScheme) and shows_table(scheme, table):
+        print_lines("", "Each message, and its predictor at each point:", *scheme_lines(scheme))
     elif isinstance(scheme, TableScheme) and table is None:
         print_lines("--table prints the scheme, --explain the argument, and --out saves both.", style="dim")
 
 
-def _scheme_lines(scheme: TableScheme) -> list[str]:
+def shows_table(scheme: TableScheme, asked: bool | None) -> bool:
+    return len(scheme) <= _MOST_UNASKED_ROWS if asked is None else asked
+
+
+def scheme_lines(scheme: TableScheme, marks: Array | None = None) -> list[str]:
+    """`marks` has a format string for each entry."""
     concepts = scheme.concepts
     names = [plain(concepts.point_name(x)) for x in range(concepts.n_points)]
     predictors = np.array([*map(plain, scheme.values), UNDEFINED], object)[scheme.predicts].tolist()
+    if marks is not None:
+        predictors = [list(map(str.format, *row)) for row in zip(marks.tolist(), predictors, strict=True)]
     messages = (plain(message_text(concepts, row.message)) for row in scheme.rows())
     rows = [[message, "->", *predictor] for message, predictor in zip(messages, predictors, strict=True)]
     return [f"  {line}" for line in aligned([["", "", *names], *rows], " ")]

@@ -79,7 +79,7 @@ def solve(
             start=None if start is None else open_result(start),
         )
 
-    _run(search, time_limit, out, table, explain, json)
+    run_search(search, time_limit, out, table, explain, json)
 
 
 @app.command()
@@ -99,10 +99,10 @@ def resume(result: Path, seed: int | None, workers: int, time_limit: float, out:
         return resume(open_result(result), time_limit=None, seed=seed, workers=workers)
 
     in_place = out is None or out.resolve() == result.resolve()
-    _run(search, time_limit, out or result, None, False, json, in_place=in_place)
+    run_search(search, time_limit, out or result, None, False, json, in_place=in_place)
 
 
-def _run(
+def run_search(
     search: Callable[[], "Result"],
     time_limit: float,
     out: Path | None,
@@ -111,6 +111,7 @@ def _run(
     json: bool,
     *,
     in_place: bool = False,
+    view: Callable[["Result"], None] | None = None,
 ) -> None:
     destination = Destination(out, time_limit, in_place=in_place)
     interrupted, obstacle = False, None
@@ -133,6 +134,8 @@ def _run(
     def show() -> None:
         if json:
             print_json(to_document(result))
+        elif view:
+            view(result)
         else:
             print_result(result, table=table, explanation=explain)
 

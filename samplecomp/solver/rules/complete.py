@@ -8,7 +8,7 @@ from typing import Any, Literal
 import numpy as np
 
 from samplecomp.checking.results import with_scheme
-from samplecomp.core.concept_class import ConceptClass, Sample, distinct_rows
+from samplecomp.core.concept_class import ConceptClass, Sample
 from samplecomp.core.evidence import Counting
 from samplecomp.core.kind import Kind
 from samplecomp.core.labels import Label
@@ -204,8 +204,7 @@ def _by_growing_sat(work: Workspace, rule: Rule, local: MenuSearch) -> Search:
     sat, samples = RuleSat(rule, work.seed), np.full((1, problem.n_points), -1, np.int32)
     while len(samples):
         wanted = 30 + len(sat.samples) // 10
-        known = np.concatenate([sat.samples, samples[:wanted], local.hardest(wanted)])
-        yield from sat.demand(distinct_rows(known)[len(sat.samples) :])
+        yield from sat.demand(np.concatenate([samples[:wanted], local.hardest(wanted)]))
         if not (yield from sat.decide()):
             return sat
         samples = yield from sat.unserved(10 * wanted, rng)

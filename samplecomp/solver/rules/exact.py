@@ -7,6 +7,7 @@ from fractions import Fraction
 import numpy as np
 
 from samplecomp.backends.sat import Sat
+from samplecomp.core.concept_class import distinct_rows
 from samplecomp.core.labels import UNDEFINED, Label, to_label
 from samplecomp.core.table import TableScheme
 from samplecomp.encodings.constraints import Constraints, Uses
@@ -20,6 +21,7 @@ from samplecomp.solver.scheduler import Cost
 
 _BYTES_PER_CLAUSE = 200
 _CONFLICTS_PER_TRIAL = 5_000
+_MOST_ADDED_SAMPLES, _LONGEST_ADDED = 2_500, 6
 
 
 class RuleSat:
@@ -35,8 +37,11 @@ class RuleSat:
         self.samples, self._demands = rule.problem.maximal[:0], np.zeros(0, np.int32)
         self._uses = Uses(self._demands, self._demands, self._demands)
 
-    def demand(self, samples: Array, stable_within: Diagram | None = None) -> Iterator[Cost]:
-        """Add samples. For a stable scheme they come all at once, with all their subsets."""
+    def demand(self, samples: Array, stable_within: Diagram | None = None) -> Generator[Cost, None, None]:
+        """Add those samples that are new. For a stable scheme they come all at once, with all their subsets."""
+        samples = distinct_rows(np.concatenate([self.samples, samples]))[len(self.samples) :]
+        if not len(samples):
+            return
         yield Cost(300 + self._menu.messages.clause_count(samples))
         demands = self._formula.new_variables(len(samples))
         uses = self._constraints.serve(samples, demands)
@@ -73,16 +78,35 @@ class RuleSat:
         return np.unique(self._uses.message[truth[self._uses.literal]])
 
     def ever_fewer_forbidding(self) -> Iterator[Array]:
-        """After a refutation: ever better sets of samples that cannot all be served. Short samples are preferred."""
-        lengths, core = (self.samples >= 0).sum(axis=1), self._core()
-        yield self.samples[core]
+        """After a refutation: sets of samples that cannot all be served, on ever fewer points, shorter and fewer."""
+        yield self.samples[core := self._core()]
+        for x in reversed(range(self.samples.shape[1])):
+            if (points := (self.samples[core] >= 0).max(axis=0))[x]:
+                self._demand_short_samples_on(points)
+                points[x] = False
+                if self._refutes(np.flatnonzero(self._lie_on(points))):
+                    yield self.samples[core := self._core()]
+        lengths, within = (self.samples >= 0).sum(axis=1), self._lie_on((self.samples[core] >= 0).max(axis=0))
         for longest in range(lengths[core].max()):
-            if self._refutes(np.flatnonzero(lengths <= longest)):
+            if self._refutes(np.flatnonzero(within & (lengths <= longest))):
                 yield self.samples[core := self._core()]
                 break
         for sample in core[np.argsort(-lengths[core], kind="stable")]:
             if sample in core and self._refutes(core[core != sample]):
                 yield self.samples[core := self._core()]
+
+    def _lie_on(self, points: Array) -> Array:
+        return np.asarray((self.samples[:, ~points] < 0).all(axis=1))
+
+    def _demand_short_samples_on(self, points: Array) -> None:
+        """A choice of samples makes for a plainer refutation. A stable search has its short ones already."""
+        problem = self._rule.problem
+        traces = distinct_rows(np.where(points, problem.maximal, -1))
+        for longest in range(0 if problem.kind.stable else min(problem.longest, points.sum(), _LONGEST_ADDED), 0, -1):
+            diagram = Diagram.of(traces, problem.radix, longest)
+            if diagram is not None and diagram.n_samples <= _MOST_ADDED_SAMPLES:
+                finish(self.demand(diagram.samples()))
+                return
 
     def _core(self) -> Array:
         return np.flatnonzero(np.isin(self._demands, self._sat.core()))

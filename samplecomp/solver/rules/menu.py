@@ -75,7 +75,7 @@ class Menu:
     def can_serve(self, right: Array) -> Array:
         """For each message, whether it is offered, and right on a permitted example for each thing that it keeps."""
         cells, messages = self.as_cells(right & self.permitted), self.messages
-        tokens = cells.reshape(len(cells), -1) if self.problem.kind.labelled else cells.any(axis=2)
+        tokens = cells.reshape(len(cells), -1) if self.problem.kind.labelled else cells.max(axis=2)
         tokens = np.column_stack([tokens, np.ones(len(tokens), bool)])  # For the padding.
         return np.asarray(self.offered & np.take_along_axis(tokens, messages.kept[messages.set_of], 1).all(axis=1))
 

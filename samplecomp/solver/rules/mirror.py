@@ -44,7 +44,9 @@ class Mirror:
         for message in np.unique(leader[fixes[1:].any(axis=0)]).tolist():
             fillers[message] = _fixed_predictor(menu, group.cells[fixes[:, message]])
         fillers = group.inverses().apply(images.argmin(axis=0), fillers[leader])
-        return Mirror(replace(menu, offered=(fillers >= 0).all(axis=1)), group, images, pick_images, fillers)
+        return Mirror(
+            replace(menu, offered=(fillers >= 0).min(axis=1, initial=True)), group, images, pick_images, fillers
+        )
 
     def start(self) -> tuple[Array, Array]:
         """What each message is right on in some symmetric table, and its row of the palette."""

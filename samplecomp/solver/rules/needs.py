@@ -50,6 +50,10 @@ def needs_of(examples: Examples, table: TableScheme) -> Needs:
         rows, sets = table.triggers.rows, examples.ranges(example_numbers(examples, *table.triggers[1:]))
     elif table.served is not None:
         rows, labels = table.served
+        keeps = np.zeros((len(table), labels.shape[1] + 1), bool)
+        np.put_along_axis(keeps, table.kept_points, True, axis=1)
+        has_room = keeps[:, :-1].sum(axis=1) < examples.problem.longest
+        labels = np.where((keeps[:, :-1] | has_room[:, None])[rows], labels, -1)
         sets = pack_words(labels[:, examples.points] == examples.problem.choices[examples.points, examples.digits])
     else:
         return _by_first_serving_row(examples, table)

@@ -68,10 +68,11 @@ def predictors_in_digits(problem: Problem, table: TableScheme) -> Array:
         return digits if problem.kind.proper else np.maximum(digits, 0)
     # A digit stands for a label plus epsilon, so take the least label that the value is not too far above.
     labels = np.array([Fraction(label) for label in problem.concepts.labels], object)
-    least = np.searchsorted(labels, [Fraction(value) - problem.shift for value in table.values])[table.predicts]
+    lowered = np.array([Fraction(value) - problem.shift for value in table.values], object)
+    least = np.searchsorted(labels, lowered)[table.predicts]
     taken = [choices[choices >= 0] for choices in problem.choices]
-    digits = [np.searchsorted(taken[x], least[:, x]).clip(max=len(taken[x]) - 1) for x in points]
-    return np.array(digits, np.int32).reshape(len(points), len(table)).T
+    columns = [np.searchsorted(taken[x], least[:, x]).clip(max=len(taken[x]) - 1) for x in points]
+    return np.array(columns, np.int32).reshape(len(points), len(table)).T
 
 
 def message_numbers(problem: Problem, messages: Messages, table: TableScheme) -> Array:

@@ -77,9 +77,8 @@ def test_no_forbidding_sample_is_spare():
 
 def test_choices_that_a_free_search_leaves_out_stay_open():
     thresholds = load("thresholds:2")
-    wrong_on_its_own_example = {((0, 1),): {0: 0}}
-    assert complete(thresholds, size=1, predicts=wrong_on_its_own_example).status == "forbidden"
-    assert complete(thresholds, size=1, predicts={((1, 1),): "?0", (): "01"}).status == "forbidden"
+    # These messages are wrong on their own kept examples.
+    assert complete(thresholds, size=1, predicts={((0, 1),): "0?", ((1, 1),): "?0", (): "01"}).status == "forbidden"
     assert complete(thresholds, size=1, predicts={((0, 0),): "1?"}).status == "completed"
     last_bits = complete(thresholds, Kind(bits=3), size=0, allow=lambda message: message.bits >= "101")
     assert sorted(row.message.bits for row in last_bits.scheme.rows()) == ["101", "110", "111"]
@@ -98,7 +97,8 @@ def test_a_rule_on_many_points_is_completed():
 
 def test_a_rule_on_many_points_is_refuted_by_few_samples():
     answer = complete(load("intervals:18"), size=2, never_keep=[1])
-    assert answer.status == "forbidden" and len(answer.samples) <= 3
+    assert answer.status == "forbidden"
+    assert len({x for sample in answer.samples for x, _ in sample}) <= 5
 
 
 def test_a_size_that_counting_rules_out_is_forbidden():

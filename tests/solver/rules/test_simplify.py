@@ -12,7 +12,6 @@ from samplecomp import (
     Kind,
     Result,
     VerificationError,
-    construct,
     load,
     needed_entries,
     orbits,
@@ -21,6 +20,8 @@ from samplecomp import (
     verify,
     verify_scheme,
 )
+from samplecomp.schemes.constructions.catalogue import CONSTRUCTIONS
+from samplecomp.solver.rules.shrinking import Shrinker
 from samplecomp.solver.rules.tables import count_predictors
 
 COUNTS = {"messages": len, "predictors": count_predictors}
@@ -65,9 +66,9 @@ def test_the_needed_entries_are_those_that_the_samples_of_a_row_depend_on(settin
         assert (needed_entries(result) == expected).all(), case
 
 
-@pytest.mark.parametrize(("name", "stable"), [("peeling", True), ("piecewise", False)])
-def test_unneeded_entries_of_a_wide_table_can_all_change(name, stable):
-    table = solve(load("intervals:34"), Kind(stable=stable), start=construct(load("intervals:34"), name), size=3).scheme
+@pytest.mark.parametrize("kind", [Kind(stable=True, max_sample=1), Kind(max_sample=1)])
+def test_unneeded_entries_of_a_wide_table_can_all_change(kind):
+    table = solve(load("thresholds:34"), kind).scheme
     needed = needed_entries(table)
     assert not needed.all()
     assert verify_scheme(replace(table, predicts=np.where(needed, table.predicts, 1 - table.predicts)))
@@ -119,21 +120,21 @@ def test_a_kind_that_weighs_errors_is_simplified(fields, fewest):
 
 
 def test_a_closed_form_becomes_a_table():
-    scheme = construct(load("intervals:6"), "piecewise")
+    scheme = CONSTRUCTIONS["piecewise"].build(load("intervals:6"))
     simple = simplify(Result(scheme.concepts, scheme.kind, scheme))
     assert simple.verified and len(simple.scheme) == scheme.concepts.n_concepts
 
 
-def test_the_time_limit_and_ctrl_c_leave_a_scheme():
+def test_the_time_limit_and_ctrl_c_leave_a_scheme(monkeypatch):
     result = solve(load("warmuth"))
     assert simplify(result, time_limit=1e-9).scheme is result.scheme
 
-    def stop_at_a_gain(line):
-        if line[0].isdigit() and int(line.split()[0]) < len(result.scheme):
-            raise KeyboardInterrupt
+    def press_ctrl_c(*_):
+        raise KeyboardInterrupt
 
+    monkeypatch.setattr(Shrinker, "symmetric", press_ctrl_c)
     with pytest.raises(Interrupted) as stop:
-        simplify(result, progress=stop_at_a_gain)
+        simplify(result)
     assert len(verify(stop.value.result).scheme) < len(result.scheme)
 
 

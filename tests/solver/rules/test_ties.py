@@ -1,6 +1,5 @@
-from samplecomp.report.upper_end import RULES
-
 from samplecomp import Kind, explain, load, solve
+from samplecomp.report.upper_end import RULES
 from samplecomp.schemes.constructions.catalogue import CONSTRUCTIONS
 from samplecomp.solver.rules import ties
 
@@ -8,7 +7,7 @@ from samplecomp.solver.rules import ties
 def test_a_construction_wins_a_tie():
     result = solve(load("intervals:12"))
     assert (result.method, len(result.scheme), result.status, result.verified) == ("maximum", 79, "optimal", True)
-    assert RULES["maximum"] in explain(result, upper=True)
+    assert RULES["maximum"][0] in explain(result, upper=True)
 
 
 def test_a_starting_scheme_is_kept():
