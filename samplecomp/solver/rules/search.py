@@ -25,6 +25,8 @@ Outcome = TypeVar("Outcome")
 _WORK_PER_MICROSECOND = 200
 _WORK_PER_SLICE = 2_000_000
 _MICROSECONDS_PER_PAIR = 0.25
+_PATIENCE_PER_ENTRY = 2
+"""A pool that was costly to take up deserves moves in proportion."""
 _LEAST_NEW_SAMPLES = 300
 
 
@@ -74,7 +76,8 @@ class MenuSearch:
         menu = self.menu
         while True:
             if not self._entered:
-                yield Cost(self._enter() * _MICROSECONDS_PER_PAIR)
+                yield (cost := Cost(self._enter() * _MICROSECONDS_PER_PAIR))
+                patience += _PATIENCE_PER_ENTRY * cost
             covered = False
             while not covered:
                 if patience <= 0:
@@ -85,7 +88,7 @@ class MenuSearch:
                 cost = Cost((self._walk.counters[WORK] - before) / _WORK_PER_MICROSECOND)
                 patience -= cost
                 yield cost
-            wanted = max(_LEAST_NEW_SAMPLES, len(self.samples) // 4) // len(self._mirror.group) + 1
+            wanted = max(_LEAST_NEW_SAMPLES, len(self.samples) // 16) // len(self._mirror.group) + 1
             unserved = yield from unserved_on(menu, self.right, self.in_use, wanted, self._rng)
             if not len(unserved):
                 return True
@@ -106,7 +109,7 @@ class MenuSearch:
             allowed=allowed,
             sets=messages[np.argsort(items, kind="stable")].astype(np.int32),
             sets_from=starts(items, len(allowed)),
-            ranges=items[np.argsort(messages, kind="stable")],
+            ranges=items[np.argsort(messages.astype(np.min_scalar_type(n_messages)), kind="stable")],
             ranges_from=starts(messages, n_messages),
             first_message=np.arange(n_messages + 1),
             set_of=np.arange(n_messages, dtype=np.int32),

@@ -4,6 +4,7 @@ Each yields the tables that it finds, and gives up after a counted amount of wor
 """
 
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from itertools import islice
 
 import numpy as np
@@ -11,6 +12,7 @@ import numpy as np
 from samplecomp.core.concept_class import distinct_rows
 from samplecomp.core.table import TableScheme
 from samplecomp.runtime.bits import Array
+from samplecomp.runtime.errors import TooLargeError
 from samplecomp.solver.rules.menu import Menu
 from samplecomp.solver.rules.mirror import Mirror
 from samplecomp.solver.rules.search import MenuSearch, finish
@@ -35,12 +37,16 @@ class Shrinker:
         self._patience = np.clip(_PATIENCE_PER_PAIR * len(menu.messages) ** 2, _LEAST_PATIENCE, _MOST_PATIENCE)
 
     def fewer_messages(self, table: TableScheme) -> Iterator[TableScheme]:
-        """Where any predictor will do, it then tries the concepts alone, since the leanest schemes use little else."""
+        """Where any predictor will do, the concepts alone get a try first: lean schemes use little else."""
         menu = self.menu
-        for palette in [menu.palette] if len(menu.palette) else [menu.palette, menu.problem.rows]:
+        stages = [(menu, self._patience)]
+        if not len(menu.palette) and self._floor > 1:
+            with suppress(TooLargeError):
+                stages.insert(0, (menu.with_palette(menu.problem.rows), self._patience / 2))
+        for stage, patience in stages:
             if len(table) > self._floor:
-                search = self._search_from(menu.with_palette(palette), table)
-                for smaller in self._descend(search, len(table), self._patience):
+                search = self._search_from(stage, table)
+                for smaller in self._descend(search, len(table), patience):
                     yield (table := smaller)
                 self._samples = search.samples
 

@@ -27,14 +27,15 @@ from samplecomp.solver.rules.search import finish
 from samplecomp.solver.rules.sharing import with_shared_predictors
 from samplecomp.solver.rules.shrinking import Shrinker, palette_for
 from samplecomp.solver.rules.tables import count_predictors, predictors_in_digits, table_in
+from samplecomp.solver.rules.thinning import thinner_covers
 from samplecomp.solver.workspace import Workspace
 
 Fewest = Literal["messages", "predictors"]
 SIMPLIFIED = "simplified"
 
 _CONFLICTS = 20_000
-_MOST_ENCODED_PAIRS = 3_000_000
-"""Of a sample and a message, where SAT is the only search."""
+_MOST_ENCODED_PAIRS = 150_000
+"""Of a sample and a message, for a stable scheme. Other kinds have a better search, so SAT gets only tiny classes."""
 _MOST_TINY_PAIRS = 20_000
 _MOST_COUNTED_PAIRS = 300_000
 """Of a predictor and a message."""
@@ -101,9 +102,11 @@ class _Simplifier:
         try:
             if not kind.weighs_errors:
                 self._take_constructions()
-                self._tidy()
-            if kind.stable or kind.weighs_errors:
+                self._tidy(self._table)
+            if kind.weighs_errors:
                 self._take(self._by_sat(_MOST_ENCODED_PAIRS))
+            elif kind.stable:
+                self._search_stably()
             else:
                 self._search_locally()
         except TooLargeError as error:
@@ -137,14 +140,22 @@ class _Simplifier:
                 if isinstance(scheme, TableScheme):
                     self._offer(scheme, name)
 
-    def _tidy(self) -> None:
+    def _tidy(self, table: TableScheme) -> None:
         """Drop the rows that no sample sends, and let the others share predictors."""
-        examples, table = self._work.examples, self._table
+        examples = self._work.examples
         sent, needed = needs_of(examples, table)
         if not sent.all():
             self._offer(table := without_unsent_rows(table, sent))
         if self._fewest == "predictors" and self._count(table) > self._floor:
             self._offer(with_shared_predictors(examples, table, needed[sent], palette_for(self._work, table)))
+
+    def _search_stably(self) -> None:
+        if self._count(self._table) > self._floor:
+            for table in thinner_covers(self._work, self._size, self._floor):
+                self._offer(table)
+                self._tidy(table)
+        with suppress(TooLargeError):
+            self._take(self._by_sat(_MOST_ENCODED_PAIRS))
 
     def _search_locally(self) -> None:
         work = self._work
@@ -152,7 +163,7 @@ class _Simplifier:
         shrinker = Shrinker(work, menu, self._floor)
         if self._fewest == "predictors":
             self._take(shrinker.fewer_predictors(self._table))
-            self._tidy()
+            self._tidy(self._table)
             with suppress(TooLargeError):
                 self._take(self._by_sat(_MOST_TINY_PAIRS))
             shrinker.menu = menu.with_palette(np.unique(predictors_in_digits(work.problem, self._table), axis=0))
