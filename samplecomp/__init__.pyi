@@ -38,6 +38,7 @@ from .reductions.theorems import derive as derive
 from .reductions.theorems import inflate as inflate
 from .report.explanation import explain as explain
 from .report.export import export as export
+from .report.frames import to_dataframe as to_dataframe
 from .report.pictures.comparison import plot_comparison as plot_comparison
 from .report.pictures.figures import save_figure as save_figure
 from .report.pictures.graphs import plot_model as plot_model
@@ -48,6 +49,8 @@ from .runtime.errors import InputError as InputError
 from .runtime.errors import OutOfTime as OutOfTime
 from .runtime.errors import TooLargeError as TooLargeError
 from .runtime.errors import VerificationError as VerificationError
+from .schemes.certifying import certify as certify
+from .schemes.falsifying.search import falsify as falsify
 from .schemes.tabulate import tabulate as tabulate
 from .solver.fewer_samples import with_fewer_samples as with_fewer_samples
 from .solver.fractional import fractional_bound as fractional_bound

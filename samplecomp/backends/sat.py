@@ -10,7 +10,6 @@ import numpy as np
 
 from samplecomp.backends.formula import BestSoFar, Formula
 from samplecomp.runtime.errors import OutOfTime
-from samplecomp.runtime.isolated import isolated
 from samplecomp.runtime.limits import checkpoint
 
 DEFAULT_SOLVER = "cadical300"
@@ -109,6 +108,8 @@ class SatBackend:
 
     def _find_model(self, formula: Formula) -> list[int] | None:
         if self.name != DEFAULT_SOLVER:  # Several of the others can be neither sliced nor interrupted.
+            from samplecomp.runtime.isolated import isolated
+
             return isolated(partial(_solve_at_once, formula, self.name))
         sat = Sat(formula.clauses())
         return sat.model() if sat.solve() else None
@@ -128,6 +129,8 @@ def find_proof(clauses: list[list[int]]) -> str | None:
         while sat.statistic("conflicts") < _IN_PROCESS_CONFLICTS:
             if (verdict := sat.advance()) is not None:
                 return None if verdict else sat.proof()
+    from samplecomp.runtime.isolated import isolated
+
     return isolated(partial(_prove_at_once, clauses))  # Reading a long proof cannot be interrupted.
 
 

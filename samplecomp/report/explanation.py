@@ -21,7 +21,7 @@ from samplecomp.core.evidence import (
 )
 from samplecomp.core.kind import Kind
 from samplecomp.core.question import label_set
-from samplecomp.core.result import Result
+from samplecomp.core.result import Result, require_result
 from samplecomp.core.table import TableScheme
 from samplecomp.report.phrases import braced, counted, span
 from samplecomp.report.upper_end import upper_lines
@@ -67,6 +67,7 @@ def lower_reason(result: Result) -> str:
 
 def explain(result: Result, *, upper: bool = False) -> str:
     """The argument that no smaller scheme exists, with its samples where they are few. `upper` adds the scheme's."""
+    require_result(result, "explain")
     return "\n".join([*argument_lines(result), *(["", *upper_lines(result)] if upper else [])])
 
 

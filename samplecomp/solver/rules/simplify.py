@@ -11,7 +11,7 @@ import numpy as np
 
 from samplecomp.backends.sat import Sat
 from samplecomp.checking.results import with_scheme
-from samplecomp.core.result import Interrupted, Result
+from samplecomp.core.result import Interrupted, Result, require_result
 from samplecomp.core.table import MOST_SAVED_ROWS, TableScheme
 from samplecomp.encodings.encoding import Encoding
 from samplecomp.encodings.problem import Problem
@@ -58,8 +58,7 @@ def simplify(
     >>> len(simplify(solve(load("cube:3"))).scheme)
     8
     """
-    if not isinstance(result, Result):
-        raise InputError("simplify takes a result, as solve returns it")
+    require_result(result, "simplify")
     if fewest not in ("messages", "predictors"):
         raise InputError(f"fewest must be messages or predictors, not {fewest!s:.60}")
     began, run = time.perf_counter(), _Simplifier(result, fewest, seed)
