@@ -14,6 +14,7 @@ from samplecomp.solver.general import construction_plan, general_plans, part_pla
 from samplecomp.solver.parts import restriction_attack
 from samplecomp.solver.portfolio import Plan, Portfolio
 from samplecomp.solver.roster import ATTACKS, Aim, Attack, Timing
+from samplecomp.solver.rules.ties import with_rule_of_size
 from samplecomp.solver.scheduler import Cost
 from samplecomp.solver.workspace import MOST_QUICK_SAMPLES, Workspace
 
@@ -43,6 +44,8 @@ def narrow(
 
         for evidence in first_bounds(work, result.lower or 0):
             yield (result := with_finding(result, evidence))
+    if whole and not result.settled and (ruled := with_rule_of_size(result, result.lower or 0)) is not result:
+        yield (result := ruled)
 
     def known() -> Result:
         return portfolio.result

@@ -6,6 +6,7 @@ import pytest
 from small_cases import SETTINGS, Case, cube, random_cases, rows_of
 
 from samplecomp import InputError, Kind, Message, OutOfTime, TooLargeError, VerificationError, load
+from samplecomp.backends.sat import SatBackend
 from samplecomp.encodings import Encoding
 
 EMPTY = Message(())
@@ -120,3 +121,27 @@ def test_limits():
         Encoding(load("thresholds:40"), Kind(), 1)
     with pytest.raises(OutOfTime):
         Encoding(load("cube:6"), Kind(labelled=False), 5).solve(time_limit=0.2)
+
+
+def test_at_the_time_limit_minimising_returns_its_best_so_far(monkeypatch):
+    encoding = Encoding(load("cube:2"), Kind(), 2)
+    assert len(encoding.solve(minimise=encoding.message_count())) == 4 and encoding.proved_least
+    find_model, calls = SatBackend._find_model, []
+
+    def only_once(backend, formula):
+        calls.append(formula)
+        if len(calls) > 1:
+            raise OutOfTime
+        return find_model(backend, formula)
+
+    monkeypatch.setattr(SatBackend, "_find_model", only_once)
+    assert len(encoding.solve(minimise=encoding.message_count())) >= 4 and not encoding.proved_least
+    with pytest.raises(OutOfTime):
+        encoding.solve(minimise=encoding.message_count())
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("backend", ["sat", "cpsat", "mip"])
+def test_each_back_end_has_a_best_so_far(backend):
+    encoding = Encoding(load("warmuth"), Kind(), 2)
+    assert 10 <= len(encoding.solve(backend, minimise=encoding.message_count(), time_limit=10)) <= 51

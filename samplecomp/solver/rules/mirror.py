@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from samplecomp.core.concept_class import distinct_rows
+from samplecomp.encodings.problem import Problem
 from samplecomp.runtime.bits import Array
 from samplecomp.runtime.limits import checkpoint, require_memory
 from samplecomp.solver.group import Group
@@ -42,7 +43,7 @@ class Mirror:
             return Mirror(replace(menu, offered=suits.any(axis=1), suits=suits), group, images, pick_images)
         leader, fillers = images.min(axis=0), np.zeros((images.shape[1], menu.problem.n_points), np.int32)
         for message in np.unique(leader[fixes[1:].any(axis=0)]).tolist():
-            fillers[message] = _fixed_predictor(menu, group.cells[fixes[:, message]])
+            fillers[message] = fixed_predictor(menu.problem, group.cells[fixes[:, message]])
         fillers = group.inverses().apply(images.argmin(axis=0), fillers[leader])
         return Mirror(
             replace(menu, offered=(fillers >= 0).min(axis=1, initial=True)), group, images, pick_images, fillers
@@ -99,9 +100,9 @@ def _places(images: Array, rows: Array) -> Array:
     return np.array([[number.get(bytes(image), -1) for image in block] for block in images], np.int32)
 
 
-def _fixed_predictor(menu: Menu, cells: Array) -> Array:
+def fixed_predictor(problem: Problem, cells: Array) -> Array:
     """A predictor that these elements, which form a group, all fix. It has -1 where no digit will do."""
-    choices = menu.problem.choices
+    choices = problem.choices
     own, radix = np.arange(choices.size), choices.shape[1]
     turned = ((cells // radix == own // radix) & (cells != own)).any(axis=0) | (choices.ravel() < 0)
     orbits = np.where(turned, choices.size, cells.min(axis=0)).reshape(choices.shape)

@@ -36,7 +36,7 @@ def needed_entries(source: Result | Scheme) -> Array:
     """`[row, x]`: whether a sample that `compress` sends to this row of the table depends on its entry at x.
 
     The other entries may all change at once, and every sample is still served. Where the samples are too many to list,
-    some of those count as needed.
+    some of those count as needed, and so does all that a stable row lists as served.
     """
     table = table_in(source)
     if table.kind.weighs_errors:
@@ -50,10 +50,6 @@ def needs_of(examples: Examples, table: TableScheme) -> Needs:
         rows, sets = table.triggers.rows, examples.ranges(example_numbers(examples, *table.triggers[1:]))
     elif table.served is not None:
         rows, labels = table.served
-        keeps = np.zeros((len(table), labels.shape[1] + 1), bool)
-        np.put_along_axis(keeps, table.kept_points, True, axis=1)
-        has_room = keeps[:, :-1].sum(axis=1) < examples.problem.longest
-        labels = np.where((keeps[:, :-1] | has_room[:, None])[rows], labels, -1)
         sets = pack_words(labels[:, examples.points] == examples.problem.choices[examples.points, examples.digits])
     else:
         return _by_first_serving_row(examples, table)

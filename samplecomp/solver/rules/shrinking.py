@@ -5,19 +5,21 @@ Each yields the tables that it finds, and gives up after a counted amount of wor
 
 from collections.abc import Callable, Iterator
 from contextlib import suppress
-from itertools import islice
+from itertools import islice, product
 
 import numpy as np
 
+from samplecomp.classes.symmetry.graph import Attachment
 from samplecomp.core.concept_class import distinct_rows
 from samplecomp.core.table import TableScheme
 from samplecomp.runtime.bits import Array
 from samplecomp.runtime.errors import TooLargeError
+from samplecomp.solver.group import Group
 from samplecomp.solver.rules.menu import Menu
-from samplecomp.solver.rules.mirror import Mirror
+from samplecomp.solver.rules.mirror import Mirror, fixed_predictor
 from samplecomp.solver.rules.search import MenuSearch, finish
 from samplecomp.solver.rules.tables import message_numbers, predictors_in_digits
-from samplecomp.solver.symmetry import random_subgroups
+from samplecomp.solver.symmetry import automorphisms, random_subgroups
 from samplecomp.solver.workspace import Workspace
 
 _LEAST_PATIENCE, _MOST_PATIENCE = 10_000, 3_000_000
@@ -25,7 +27,8 @@ _LEAST_PATIENCE, _MOST_PATIENCE = 10_000, 3_000_000
 _PATIENCE_PER_PAIR = 50
 _HASTE = 8
 """A bold step, or one of many alike, gets this much less patience."""
-_MOST_GROUPS, _MOST_DRAWS, _LARGEST_ORDER = 12, 40, 64
+_MOST_GROUPS, _DRAWS = 14, 12
+_LARGEST_ORDERS = 3, 64
 
 
 class Shrinker:
@@ -88,17 +91,32 @@ class Shrinker:
 
     def symmetric(self, best_count: Callable[[], int]) -> Iterator[TableScheme]:
         """Tables that a group leaves unchanged, with no more messages than the best so far."""
-        work = self._work
-        if work.problem.kind.ordered or not work.automorphisms:  # Moving an order is not among a group's tables.
+        if self._work.problem.kind.ordered:  # A group would move the kept examples and not their order.
             return
-        drawn = random_subgroups(work.automorphisms, work.problem.radix, self._rng, 1, _LARGEST_ORDER)
-        groups = {group.fingerprint(): group for group in islice(drawn, _MOST_DRAWS)}
-        mirrors = (Mirror.of(self.menu, group) for group in sorted(groups.values(), key=len, reverse=True))
-        for mirror in islice((mirror for mirror in mirrors if mirror.menu.offered[0]), _MOST_GROUPS):
+        groups = self._groups()
+        for group in groups[:: -(-len(groups) // _MOST_GROUPS) or 1]:
+            if not (mirror := Mirror.of(self.menu, group)).menu.offered[0]:
+                continue
             search = MenuSearch(mirror.menu, *mirror.start(), mirror.menu.offered, self._rng, mirror)
             if finish(search.cover(best_count(), self._patience / _HASTE)):
                 yield (table := search.table())
                 yield from self._descend(search, len(table), self._patience / _HASTE)
+
+    def _groups(self) -> list[Group]:
+        """Subgroups of different kinds that fix some predictor, as the empty message asks. The largest come first."""
+        problem, found = self._work.problem, {}
+        if not self._work.automorphisms:
+            return []
+        # Few subgroups of a large group fix a predictor, so some are drawn from those that fix a concept.
+        concept = problem.rows[self._rng.randrange(len(problem.rows))]
+        cells = np.flatnonzero(concept[:, None] == np.arange(problem.radix))
+        marker = Attachment(np.column_stack([np.full_like(cells, problem.choices.size), cells]), [0])
+        sources = filter(None, [self._work.automorphisms, automorphisms(problem, marker)])
+        for generators, order in product(sources, _LARGEST_ORDERS):
+            for group in islice(random_subgroups(generators, problem.radix, self._rng, 1, order), _DRAWS):
+                if (fixed_predictor(problem, group.cells) >= 0).all():
+                    found[group.fingerprint()] = group
+        return sorted(found.values(), key=len, reverse=True)
 
     def _descend(self, search: MenuSearch, count: int, patience: float) -> Iterator[TableScheme]:
         step = max(1, (count - self._floor) // 4)

@@ -1,4 +1,4 @@
-"""When a construction has the size that a search reached, it is the better answer: it comes with a rule."""
+"""When a construction is as small as a searched table, it is the better answer: it comes with a rule."""
 
 import math
 from collections.abc import Iterator
@@ -20,7 +20,12 @@ def with_rule_if_tied(result: Result) -> Result:
     """`result` with a construction's table in place of a searched one of the same size, if one is quickly had."""
     if not isinstance(result.scheme, TableScheme) or result.method in CONSTRUCTIONS:
         return result
-    concepts, size = result.concepts, result.scheme.size
+    return with_rule_of_size(result, result.scheme.size)
+
+
+def with_rule_of_size(result: Result, size: int) -> Result:
+    """`result` with a construction's table of at most this size, or as it is. Most classes need only a glance."""
+    concepts = result.concepts
     if result.kind.features not in BY_EXAMPLE or not concepts.listable or concepts.table.size > _MOST_CELLS:
         return result
     if names := set(_likely_ties(result, size)):

@@ -63,12 +63,14 @@ def test_the_needed_entries_are_those_that_the_samples_of_a_row_depend_on(settin
         expected = np.zeros(table.predicts.shape, bool)
         for sample in case.oracle.samples:
             expected[row_of[table.compress(sample)], [z for x, _ in sample for z in case.oracle.perturbations[x]]] = 1
-        assert (needed_entries(result) == expected).all(), case
+        lists_longer_samples = case.kind.stable and case.kind.max_sample
+        needed = needed_entries(result)
+        assert (needed >= expected if lists_longer_samples else needed == expected).all(), case
 
 
-@pytest.mark.parametrize("kind", [Kind(stable=True, max_sample=1), Kind(max_sample=1)])
-def test_unneeded_entries_of_a_wide_table_can_all_change(kind):
-    table = solve(load("thresholds:34"), kind).scheme
+@pytest.mark.parametrize(("spec", "kind"), [("random:30,20", Kind(stable=True)), ("thresholds:34", Kind(max_sample=1))])
+def test_unneeded_entries_of_a_wide_table_can_all_change(spec, kind):
+    table = solve(load(spec), kind, size=6).scheme
     needed = needed_entries(table)
     assert not needed.all()
     assert verify_scheme(replace(table, predicts=np.where(needed, table.predicts, 1 - table.predicts)))

@@ -1,6 +1,7 @@
-from samplecomp import Kind, explain, load, solve
+from samplecomp import explain, load, solve
 from samplecomp.report.upper_end import RULES
 from samplecomp.schemes.constructions.catalogue import CONSTRUCTIONS
+from samplecomp.solver import strategy
 from samplecomp.solver.rules import ties
 
 
@@ -10,9 +11,14 @@ def test_a_construction_wins_a_tie():
     assert RULES["maximum"][0] in explain(result, upper=True)
 
 
+def test_it_also_wins_where_the_search_has_to_raise_the_lower_end(monkeypatch):
+    monkeypatch.setattr(strategy, "with_rule_of_size", lambda result, size: result)
+    assert solve(load("intervals:12")).method == "maximum"
+
+
 def test_a_starting_scheme_is_kept():
     concepts = load("intervals:8")
-    start = solve(concepts, Kind(), start=CONSTRUCTIONS["peeling"].build(concepts))
+    start = solve(concepts, start=CONSTRUCTIONS["peeling"].build(concepts))
     assert start.method == "the starting scheme"
 
 
