@@ -25,6 +25,8 @@ from samplecomp.solver.rules.orbits import Generator, Orbits, orbits
 from samplecomp.solver.rules.simplify import fewest_possible
 from samplecomp.solver.rules.tables import count_predictors
 
+_MOST_UNASKED_CELLS = 100_000
+
 
 def print_simplified(before: Result, after: Result, *, table: bool | None, by_orbits: bool) -> None:
     print_result(after, table=False)
@@ -32,7 +34,8 @@ def print_simplified(before: Result, after: Result, *, table: bool | None, by_or
         return
     print_lines(*_count_lines(before, scheme, fewest_possible(after)))
     try:
-        found, lack = orbits(scheme), "the table has no symmetry"
+        found = orbits(scheme) if by_orbits or scheme.predicts.size <= _MOST_UNASKED_CELLS else Orbits([], [])
+        lack = "the table has no symmetry"
     except InputError as error:
         found, lack = Orbits([], []), str(error)
     if found.generators:

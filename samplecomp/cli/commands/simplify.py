@@ -1,5 +1,6 @@
 """`samplecomp simplify`."""
 
+import sys
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal
 
@@ -17,6 +18,7 @@ from samplecomp.cli.options import (
     with_table,
     with_time_limit,
 )
+from samplecomp.runtime.limits import seconds_left
 
 if TYPE_CHECKING:
     from samplecomp.core.result import Result
@@ -51,7 +53,10 @@ def simplify(
         from samplecomp.storage.results import open_result, verify
 
         given.append(verify(open_result(result), time_limit=None))
-        return simplify(given[0], fewest=fewest, time_limit=None, seed=seed)
+        found = simplify(given[0], fewest=fewest, time_limit=None, seed=seed)
+        if not seconds_left():
+            print("the time limit stopped the search: simplify the saved result to go on", file=sys.stderr)
+        return found
 
     def view(found: "Result") -> None:
         from samplecomp.report.rules import print_simplified

@@ -26,6 +26,7 @@ from samplecomp.solver.rules.exact import RuleSat
 from samplecomp.solver.rules.needs import needs_of, without_unsent_rows
 from samplecomp.solver.rules.rule import Allow, Predicts, Rule
 from samplecomp.solver.rules.search import MenuSearch, finish
+from samplecomp.solver.rules.stable import by_exact_cover
 from samplecomp.solver.scheduler import Cost, Scheduler
 from samplecomp.solver.workspace import Workspace
 
@@ -37,6 +38,7 @@ _SAT_DELAY, _SAT_SHARE = 50_000, 0.5
 
 Search = Generator[Cost, None, TableScheme | RuleSat]
 """It ends with a table, or with a solver that has refuted its samples."""
+Attempt = Generator[Cost, None, TableScheme | RuleSat | None]
 
 
 @dataclass(frozen=True, repr=False)
@@ -114,7 +116,7 @@ def _answers(answer: Completion, work: Workspace, rule: Rule, forced: bool) -> I
         rows, points = work.problem.concepts.rows(), bound.clash.points
         yield replace(answer, samples=tuple(tuple((x, rows[c][x]) for x in points) for c in bound.clash.concepts))
         return
-    found = finish(_by_length(work, rule) if is_tiny or work.problem.kind.stable else _in_turns(work, rule))
+    found = finish(_by_length(work, rule) if is_tiny else _search(work, rule))
     if isinstance(found, RuleSat):
         limits.progress("the rule fails: looking for few samples that show it")
         yield from (replace(answer, samples=_spelled(work.problem, some)) for some in found.ever_fewer_forbidding())
@@ -154,19 +156,20 @@ def _by_length(work: Workspace, rule: Rule) -> Search:
     """SAT on all samples. A stable search tries the short ones first, which often refute."""
     longest = work.problem.longest
     for length in [*range(rule.size + 1, min(longest, rule.size + 4) * work.problem.kind.stable), longest]:
-        limits.progress(f"SAT on the samples of at most {length} examples")
         sat = yield from _with_samples_up_to(work, rule, length)
         if not (yield from sat.decide()):
             return sat
     return sat.table()
 
 
-def _in_turns(work: Workspace, rule: Rule) -> Search:
+def _search(work: Workspace, rule: Rule) -> Search:
     menu, problem = rule.menu, work.problem
     if not menu.offered[: menu.messages.first[1]].any():
         sat = yield from _with_samples_up_to(work, rule, 0)  # The empty sample has no message.
         yield from sat.decide()
         return sat
+    if problem.kind.stable:
+        return (yield from _in_turns(by_exact_cover(work, rule), _by_length(work, rule)))
     rows = problem.origins[menu.messages.witness[menu.messages.set_of]]
     if problem.restricted:
         picks = np.where(menu.suits[np.arange(len(rows)), rows], rows, menu.suits.argmax(axis=1))
@@ -174,21 +177,28 @@ def _in_turns(work: Workspace, rule: Rule) -> Search:
     else:
         picks, right = rows, work.examples.right_on(problem.rows[rows]) & menu.permitted | rule.sure
     local = MenuSearch(menu, right, picks, menu.offered, work.rng("complete"))
-    scheduler: Scheduler[Search] = Scheduler()
-    scheduler.join(_by_local_search(rule, local), 0, 1)
-    scheduler.join(_by_growing_sat(work, rule, local), _SAT_DELAY, _SAT_SHARE)
-    while True:
-        limits.progress(f"local search and SAT, on {len(local.samples):,} samples so far")
+    return (yield from _in_turns(_by_local_search(rule, local), _by_growing_sat(work, rule, local)))
+
+
+def _in_turns(local: Attempt, sat: Search) -> Search:
+    """If one gives up or grows too large, the other goes on alone."""
+    scheduler: Scheduler[Attempt] = Scheduler()
+    scheduler.join(local, 0, 1)
+    scheduler.join(sat, _SAT_DELAY, _SAT_SHARE)
+    refusal = TooLargeError("the rule is too large to decide")
+    while scheduler:
+        limits.progress("local search" if scheduler.current is local else "SAT")
         try:
             scheduler.charge(cost := next(scheduler.current))
             yield cost
         except StopIteration as stop:
-            found: TableScheme | RuleSat = stop.value
-            return found
-        except TooLargeError:
+            if isinstance(stop.value, TableScheme | RuleSat):
+                return stop.value
             scheduler.retire_current()
-            if not scheduler:
-                raise
+        except TooLargeError as error:
+            refusal = error
+            scheduler.retire_current()
+    raise refusal
 
 
 def _by_local_search(rule: Rule, local: MenuSearch) -> Search:

@@ -54,13 +54,13 @@ class Rule:
         self.fixed = self._fixed(predicts)
         self.values = tuple(self._index)
         offered = np.array([allow is None or bool(allow(message)) for message in self.messages])
-        offered[[self._number(message) for message in never_send]] = False
+        offered[[self.number(message) for message in never_send]] = False
         possible, sure = self._right_under_fixed_entries(examples)
         permitted = pack_words(possible & self._keepable(examples, blank, never_keep))
         self.sure = pack_words(sure) & permitted
         self.menu = self._with_suitable_predictors(replace(menu, offered=offered, permitted=permitted))
 
-    def _number(self, given: Any) -> int:
+    def number(self, given: Any) -> int:
         """Of a `Message`, or of just what it keeps."""
         concepts, kind = self.problem.concepts, self.problem.kind
         kept, bits = given if isinstance(given, Message) else (given, "")
@@ -79,7 +79,7 @@ class Rule:
         if callable(predicts):
             rows: Iterable[tuple[int, Entries]] = enumerate(map(predicts, self.messages))
         elif isinstance(predicts, Mapping | None):
-            rows = ((self._number(message), entries) for message, entries in (predicts or {}).items())
+            rows = ((self.number(message), entries) for message, entries in (predicts or {}).items())
         else:
             raise InputError("predicts must be a mapping from messages to their entries, or a function of a message")
         for number, entries in rows:

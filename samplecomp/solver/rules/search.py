@@ -73,7 +73,6 @@ class MenuSearch:
 
     def cover(self, most: int, patience: float = np.inf) -> Generator[Cost, None, bool]:
         """Look for a scheme of at most `most` messages. False after `patience` microseconds of moves without one."""
-        menu = self.menu
         while True:
             if not self._entered:
                 yield (cost := Cost(self._enter() * _MICROSECONDS_PER_PAIR))
@@ -88,17 +87,23 @@ class MenuSearch:
                 cost = Cost((self._walk.counters[WORK] - before) / _WORK_PER_MICROSECOND)
                 patience -= cost
                 yield cost
-            wanted = max(_LEAST_NEW_SAMPLES, len(self.samples) // 16) // len(self._mirror.group) + 1
-            unserved = yield from unserved_on(menu, self.right, self.in_use, wanted, self._rng)
-            if not len(unserved):
+            if not len(unserved := (yield from self._unserved())):
                 return True
             self.add(unserved)
+
+    def _unserved(self) -> Generator[Cost, None, Array]:
+        wanted = max(_LEAST_NEW_SAMPLES, len(self.samples) // 16) // len(self._mirror.group) + 1
+        return unserved_on(self.menu, self.right, self.in_use, wanted, self._rng)
+
+    def _large_sets(self) -> Array:
+        """For each sample of the pool, the examples that its message must get right."""
+        return self.menu.examples.as_sets(self.samples)[1]
 
     def _enter(self) -> int:
         """Take up the pool with the same predictors and weights, and return its number of pairs."""
         menu, examples, n_messages = self.menu, self.menu.examples, len(self.in_use)
         self.samples, item_images = self._mirror.closure(self.samples)
-        allowed = examples.as_sets(self.samples)[1]
+        allowed = self._large_sets()
         items, messages = self._mirror.consistent_uses(self.samples, item_images, *menu.uses(self.samples))
         weights, self._walk = self._weights(), new_walk(len(allowed), n_messages, self._rng.getrandbits(30))
         self._walk.cells[: len(weights)] = weights << WEIGHT_SHIFT

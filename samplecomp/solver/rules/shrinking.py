@@ -17,6 +17,7 @@ from samplecomp.runtime.errors import TooLargeError
 from samplecomp.solver.group import Group
 from samplecomp.solver.rules.menu import Menu
 from samplecomp.solver.rules.mirror import Mirror, fixed_predictor
+from samplecomp.solver.rules.ranges import RangeSearch
 from samplecomp.solver.rules.search import MenuSearch, finish
 from samplecomp.solver.rules.tables import message_numbers, predictors_in_digits
 from samplecomp.solver.symmetry import automorphisms, random_subgroups
@@ -42,6 +43,11 @@ class Shrinker:
     def fewer_messages(self, table: TableScheme) -> Iterator[TableScheme]:
         """Where any predictor will do, the concepts alone get a try first: lean schemes use little else."""
         menu = self.menu
+        if table.triggers is not None and len(table) > self._floor:
+            ranges = RangeSearch(menu, *self._start_from(menu, table), self._rng)
+            ranges.take_up(table.triggers)
+            for smaller in self._descend(ranges, len(table), self._patience / _HASTE):
+                yield (table := smaller)
         stages = [(menu, self._patience)]
         if not len(menu.palette) and self._floor > 1:
             with suppress(TooLargeError):
@@ -129,7 +135,12 @@ class Shrinker:
                 return
 
     def _search_from(self, menu: Menu, table: TableScheme) -> MenuSearch:
-        """The rows whose predictor is not in the palette start out of use."""
+        search = MenuSearch(menu, *self._start_from(menu, table), self._rng)
+        search.add(self._samples)
+        return search
+
+    def _start_from(self, menu: Menu, table: TableScheme) -> tuple[Array, Array, Array]:
+        """The first state of a search. The rows whose predictor is not in the palette start out of use."""
         problem, messages = menu.problem, menu.messages
         predictors = problem.rows[problem.origins[messages.witness[messages.set_of]]]
         numbers = message_numbers(problem, messages, table)
@@ -139,9 +150,7 @@ class Shrinker:
             number = {bytes(row): p for p, row in enumerate(menu.palette.astype(np.int32))}
             picks = np.array([number.get(bytes(row), -1) for row in predictors])
             in_use, predictors = in_use & (picks >= 0), menu.palette[picks]
-        search = MenuSearch(menu, menu.examples.right_on(predictors), picks, in_use, self._rng)
-        search.add(self._samples)
-        return search
+        return menu.examples.right_on(predictors), picks, in_use
 
 
 def palette_for(work: Workspace, table: TableScheme) -> Array:

@@ -1,6 +1,6 @@
 """Stable schemes with fewer messages: find an exact cover, then bar its messages one by one and mend it."""
 
-from collections.abc import Iterator
+from collections.abc import Generator, Iterator
 
 import numpy as np
 
@@ -9,6 +9,7 @@ from samplecomp.runtime.bits import Array
 from samplecomp.runtime.errors import TooLargeError
 from samplecomp.runtime.limits import checkpoint
 from samplecomp.solver.rules.search import finish
+from samplecomp.solver.scheduler import Cost
 from samplecomp.solver.stable.core import Core
 from samplecomp.solver.stable.cover import CoverSearch
 from samplecomp.solver.stable.moves import N_FAULTY, UNUSED, count_ranges, move
@@ -19,15 +20,23 @@ _MOST_SAMPLES = 500_000
 _FIRST_MOVES_PER_SAMPLE = 100
 _WORK_PER_SAMPLE, _LEAST_WORK = 100, 200_000
 _MOST_FAILURES = 60
-_FOR_EVER = 1 << 60
+FOR_EVER = 1 << 60
+"""A message that has just moved may not move again, and one that moved at this time always has just moved."""
+
+
+def whole_core(work: Workspace) -> Generator[Cost, None, Core]:
+    """Every sample, with no example set aside as easy."""
+    if work.diagram is None or work.n_samples > _MOST_SAMPLES:
+        raise TooLargeError(f"a search among stable schemes lists at most {_MOST_SAMPLES:,} samples")
+    core = Core(work.examples)
+    core.contested[:], core.uncontested[:] = True, False
+    yield from core.up_to(work.problem.longest)
+    return core
 
 
 def thinner_covers(work: Workspace, size: int, floor: int) -> Iterator[TableScheme]:
     """Ever smaller stable tables of this size. The first is found afresh, so it may be larger than a known one."""
-    if work.diagram is None or work.n_samples > _MOST_SAMPLES:
-        raise TooLargeError(f"a search among stable schemes lists at most {_MOST_SAMPLES:,} samples")
-    core = Core(work.examples)
-    finish(core.up_to(work.problem.longest))
+    core = finish(whole_core(work))
     search = _Thinning(core, size, work.rng("thinning").getrandbits(32))
     if not finish(search.point_by_point(_FIRST_MOVES_PER_SAMPLE)):
         return
@@ -50,8 +59,7 @@ class _Thinning(CoverSearch):
         cover = self._cover
         before = cover.kept.copy(), cover.allowed.copy()
         cover.kept[candidates[cover.allowed[candidates].sum(axis=1).argmin()]] = UNUSED
-        # A message that has just moved may not move again, and these always have just moved.
-        cover.moved_at[:] = np.where(cover.kept == UNUSED, _FOR_EVER, 0)
+        cover.moved_at[:] = np.where(cover.kept == UNUSED, FOR_EVER, 0)
         self._recount()
         move(cover, _LEAST_WORK + _WORK_PER_SAMPLE * len(cover.counts))
         if not cover.counters[N_FAULTY]:

@@ -152,6 +152,7 @@ def _empty_cover(core: Core, messages: Array) -> Cover:
         messages=messages,
         rivals=core.rivals.copy(),
         right=right,
+        barred=right[:0],
         kept=np.full(n_messages, UNUSED),
         allowed=np.zeros((n_messages, n_examples), bool),
         moved_at=np.zeros(n_messages, np.int64),

@@ -25,6 +25,7 @@ class Cover(NamedTuple):
     """Samples are numbered shortest first, and `larger[e, s]` is s with example e added, or -1.
 
     No predictor is right on two `rivals`. If the kind restricts the predictors, `right` has a row of flags for each.
+    If `barred` has rows, message m may not allow the examples `barred[m]`.
     Kept set K may use the messages from `messages[K, 0]` to before `messages[K, 1]`. Message m keeps the sample
     `kept[m]` and allows the examples `allowed[m]`. Sample s lies in `counts[s]` ranges, and if that is not 1 it is
     `faulty[places[s]]`. The fields from `proposal` on are scratch space.
@@ -35,6 +36,7 @@ class Cover(NamedTuple):
     messages: Array
     rivals: Array
     right: Array
+    barred: Array
     kept: Array
     allowed: Array
     moved_at: Array
@@ -134,6 +136,9 @@ def _replace(cover: Cover, message: int, kept: int, new: Array, really: bool) ->
 @hot
 def _consider(cover: Cover, message: int, kept: int) -> None:
     """Remember `proposal` if it is the cheapest move so far. Ties are drawn by lot."""
+    for example in range(len(cover.proposal) if len(cover.barred) and kept != UNUSED else 0):
+        if cover.proposal[example] and cover.barred[message, example]:
+            return
     counters, cost = cover.counters, _replace(cover, message, kept, cover.proposal, False)
     if not counters[TIES] or cost < counters[BEST_COST]:
         counters[BEST_COST], counters[TIES] = cost, 0

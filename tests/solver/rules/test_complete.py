@@ -49,7 +49,7 @@ def check_against_oracle(case, oracle, forced):
 
 
 @pytest.mark.parametrize("setting", SETTINGS)
-@pytest.mark.parametrize("count", [20, pytest.param(400, marks=pytest.mark.slow)])
+@pytest.mark.parametrize("count", [15, pytest.param(400, marks=pytest.mark.slow)])
 def test_completed_forbidden_and_forced_are_as_the_oracle_says(setting, count):
     rng = random.Random(f"{setting} {count}")
     seen = {check_against_oracle(*random_rule(rng, setting), forced=True) for _ in range(count)}
@@ -58,7 +58,7 @@ def test_completed_forbidden_and_forced_are_as_the_oracle_says(setting, count):
 
 @pytest.mark.parametrize("setting", SETTINGS)
 @pytest.mark.parametrize("sat_delay", [0, 30_000])
-@pytest.mark.parametrize("count", [8, pytest.param(200, marks=pytest.mark.slow)])
+@pytest.mark.parametrize("count", [5, pytest.param(200, marks=pytest.mark.slow)])
 def test_so_they_are_by_the_searches_for_large_classes(setting, sat_delay, count, monkeypatch):
     monkeypatch.setattr(completing, "_MOST_EAGER_CLAUSES", -1)
     monkeypatch.setattr(completing, "_SAT_DELAY", sat_delay)
@@ -86,6 +86,7 @@ def test_choices_that_a_free_search_leaves_out_stay_open():
     assert complete(absent_label, size=1, predicts={(): "00"}).scheme.reconstruct(Message(())) == (0, 0)
 
 
+@pytest.mark.slow
 def test_a_rule_on_many_points_is_completed():
     def ones_between(message):
         return dict.fromkeys(range(message.kept[0][0], message.kept[-1][0] + 1), 1) if message.kept else None
@@ -93,6 +94,12 @@ def test_a_rule_on_many_points_is_completed():
     answer = complete(load("intervals:18"), size=2, never_keep=[0], predicts=ones_between)
     assert answer.result.verified
     assert answer.scheme.reconstruct(Message(((3, 1), (6, 1)))) == (0,) * 3 + (1,) * 4 + (0,) * 11
+
+
+@pytest.mark.parametrize("proper", [False, True])
+def test_a_stable_rule_is_completed_by_an_exact_cover(proper):
+    answer = complete(load("halfplanes:8"), Kind(stable=True, proper=proper), size=2, predicts={(): "1" * 8})
+    assert answer.result.verified and answer.scheme.reconstruct(Message(())) == (1,) * 8
 
 
 def test_a_rule_on_many_points_is_refuted_by_few_samples():

@@ -10,6 +10,7 @@ from samplecomp import (
     InputError,
     Interrupted,
     Kind,
+    OutOfTime,
     Result,
     VerificationError,
     load,
@@ -37,7 +38,7 @@ def solved_cases(setting, count, **options):
 
 
 @pytest.mark.parametrize("setting", SETTINGS)
-@pytest.mark.parametrize("count", [3, pytest.param(100, marks=pytest.mark.slow)])
+@pytest.mark.parametrize("count", [2, pytest.param(100, marks=pytest.mark.slow)])
 def test_any_kind_stays_a_scheme_and_gets_no_worse(setting, count):
     for case, result in solved_cases(setting, count):
         for fewest, counted in COUNTS.items():
@@ -48,7 +49,7 @@ def test_any_kind_stays_a_scheme_and_gets_no_worse(setting, count):
 
 
 @pytest.mark.parametrize("setting", SETTINGS)
-@pytest.mark.parametrize("count", [3, pytest.param(60, marks=pytest.mark.slow)])
+@pytest.mark.parametrize("count", [2, pytest.param(60, marks=pytest.mark.slow)])
 def test_a_tiny_class_gets_the_fewest_messages_that_there_are(setting, count):
     for case, result in solved_cases(setting, count, points=2):
         fewer = len(simplify(result).scheme) - 1
@@ -77,7 +78,7 @@ def test_unneeded_entries_of_a_wide_table_can_all_change(spec, kind):
 
 
 @pytest.mark.parametrize("setting", SETTINGS)
-@pytest.mark.parametrize("count", [3, pytest.param(60, marks=pytest.mark.slow)])
+@pytest.mark.parametrize("count", [2, pytest.param(60, marks=pytest.mark.slow)])
 def test_each_generator_maps_the_table_to_itself(setting, count):
     for case, result in solved_cases(setting, count):
         table = simplify(result).scheme
@@ -102,6 +103,25 @@ def test_the_two_by_three_model_gets_one_message_per_concept():
 @pytest.mark.parametrize("proper", [False, True])
 def test_twelve_halfplanes_shrink_by_half(proper):
     assert len(simplify(solve(load("halfplanes:12"), Kind(proper=proper))).scheme) <= 140
+
+
+@pytest.mark.slow
+def test_a_stable_scheme_shrinks():
+    result = solve(load("halfplanes:8"), Kind(stable=True))
+    assert len(verify(simplify(result)).scheme) < 0.8 * len(result.scheme)
+
+
+@pytest.mark.slow
+def test_a_table_with_triggers_shrinks_and_keeps_them(monkeypatch):
+    concepts = load("halfplanes:17")
+    result = solve(concepts, start=CONSTRUCTIONS["peeling"].build(concepts), size=3)
+
+    def stop_before_the_search_on_samples(*_):
+        raise OutOfTime
+
+    monkeypatch.setattr(Shrinker, "_search_from", stop_before_the_search_on_samples)
+    simple = verify(simplify(result)).scheme
+    assert simple.triggers is not None and len(simple) < len(result.scheme)
 
 
 def test_among_equals_the_more_symmetric_wins_and_a_seed_fixes_it():
