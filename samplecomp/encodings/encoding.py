@@ -21,7 +21,7 @@ from samplecomp.encodings.messages import Messages
 from samplecomp.encodings.problem import Problem
 from samplecomp.runtime.bits import Array
 from samplecomp.runtime.errors import InputError, TooLargeError, VerificationError
-from samplecomp.runtime.limits import DEFAULT_TIME_LIMIT, checkpoint, overtime, require_memory, seconds_left, within
+from samplecomp.runtime.limits import DEFAULT_TIME_LIMIT, checkpoint, overtime, require_memory, within
 
 _SECONDS_TO_CHECK = 10.0
 
@@ -203,10 +203,10 @@ class Encoding:
         with within(time_limit):
             try:
                 model = get_backend(backend).solve(self.formula, self._row(minimise)[0].tolist())
-                self.proved_least = model is not None
             except BestSoFar as stop:
-                model = stop.model
-        with overtime(max(seconds_left(), _SECONDS_TO_CHECK)):
+                with overtime(_SECONDS_TO_CHECK):
+                    return self.decode(stop.model)
+            self.proved_least = model is not None
             return None if model is None else self.decode(model)
 
     def decode(self, model: Iterable[int]) -> TableScheme:

@@ -14,6 +14,7 @@ from samplecomp.core.concept_class import distinct_rows
 from samplecomp.core.table import TableScheme
 from samplecomp.runtime.bits import Array
 from samplecomp.runtime.errors import TooLargeError
+from samplecomp.runtime.limits import checkpoint, require_memory
 from samplecomp.solver.group import Group
 from samplecomp.solver.rules.menu import Menu
 from samplecomp.solver.rules.mirror import Mirror, fixed_predictor
@@ -29,6 +30,7 @@ _PATIENCE_PER_PAIR = 50
 _HASTE = 8
 """A bold step, or one of many alike, gets this much less patience."""
 _MOST_GROUPS, _DRAWS = 14, 12
+_MOST_FAILURES = 16
 _LARGEST_ORDERS = 3, 64
 
 
@@ -63,11 +65,10 @@ class Shrinker:
         """Do without some of the predictors, the rarest first, and never without the last one for a concept."""
         problem, step, failures = self._work.problem, 1, 0
         tried: set[bytes] = set()
-        while failures < _HASTE * 2:
+        while failures < _MOST_FAILURES:
             palette, counts = np.unique(predictors_in_digits(problem, table), axis=0, return_counts=True)
-            spare = [
-                p for p in self._spare(palette, np.argsort(counts, kind="stable")) if bytes(palette[p]) not in tried
-            ]
+            rarest_first = np.argsort(counts, kind="stable")
+            spare = [p for p in self._spare(palette, rarest_first) if bytes(palette[p]) not in tried]
             if not spare:
                 return
             step = min(step, len(spare)) if tried or failures else len(spare)
@@ -87,10 +88,14 @@ class Shrinker:
         examples, problem = self.menu.examples, self._work.problem
         samples = problem.maximal if problem.longest == problem.n_points else self._samples
         sets, wrong = examples.as_sets(samples)[1], ~examples.right_on(palette)
-        serves = np.array([~(sets & words).any(axis=1) for words in wrong])
+        require_memory(len(palette) * len(sets), "pairing the predictors with the concepts")
+        serves = np.empty((len(palette), len(sets)), bool)
+        for row, words in zip(serves, wrong, strict=True):
+            checkpoint()
+            row[:] = ~(sets & words).any(axis=1)
         left, spare = serves.sum(axis=0), []
-        for p in order[:-1].tolist():
-            if (left > serves[p]).all():
+        for p in order.tolist():
+            if (left > serves[p]).all() and len(spare) + 1 < len(palette):
                 left -= serves[p]
                 spare.append(p)
         return spare

@@ -99,12 +99,12 @@ class _Simplifier:
         self._size, self._floor, given = self._table.size, fewest_possible(self.result), self._table
         kind = self.result.kind
         try:
-            if not kind.weighs_errors:
-                self._take_constructions()
-                self._tidy(self._table)
             if kind.weighs_errors:
                 self._take(self._by_sat(_MOST_ENCODED_PAIRS))
-            elif kind.stable:
+                return
+            self._take_constructions()
+            self._tidy(self._table)
+            if kind.stable:
                 self._search_stably()
             else:
                 self._search_locally()
@@ -177,7 +177,7 @@ class _Simplifier:
         if not kind.weighs_errors:
             n_messages = self._work.most_messages(self._size)
             if self._work.diagram is None or self._work.n_samples * n_messages > most_pairs:
-                raise TooLargeError(f"{concepts.name} has too many samples for a search among schemes that are {kind}")
+                raise TooLargeError(f"{concepts.name} has too many samples to count in SAT")
             if self._fewest == "predictors" and self._work.problem.n_predictors * n_messages > _MOST_COUNTED_PAIRS:
                 raise TooLargeError(f"{concepts.name} has too many predictors to count among")
         encoding = Encoding(concepts, kind, self._size)

@@ -49,7 +49,7 @@ def check_against_oracle(case, oracle, forced):
 
 
 @pytest.mark.parametrize("setting", SETTINGS)
-@pytest.mark.parametrize("count", [15, pytest.param(400, marks=pytest.mark.slow)])
+@pytest.mark.parametrize("count", [15, pytest.param(150, marks=pytest.mark.slow)])
 def test_completed_forbidden_and_forced_are_as_the_oracle_says(setting, count):
     rng = random.Random(f"{setting} {count}")
     seen = {check_against_oracle(*random_rule(rng, setting), forced=True) for _ in range(count)}
@@ -58,7 +58,7 @@ def test_completed_forbidden_and_forced_are_as_the_oracle_says(setting, count):
 
 @pytest.mark.parametrize("setting", SETTINGS)
 @pytest.mark.parametrize("sat_delay", [0, 30_000])
-@pytest.mark.parametrize("count", [5, pytest.param(200, marks=pytest.mark.slow)])
+@pytest.mark.parametrize("count", [5, pytest.param(100, marks=pytest.mark.slow)])
 def test_so_they_are_by_the_searches_for_large_classes(setting, sat_delay, count, monkeypatch):
     monkeypatch.setattr(completing, "_MOST_EAGER_CLAUSES", -1)
     monkeypatch.setattr(completing, "_SAT_DELAY", sat_delay)

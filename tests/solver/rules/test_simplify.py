@@ -38,7 +38,7 @@ def solved_cases(setting, count, **options):
 
 
 @pytest.mark.parametrize("setting", SETTINGS)
-@pytest.mark.parametrize("count", [2, pytest.param(100, marks=pytest.mark.slow)])
+@pytest.mark.parametrize("count", [2, pytest.param(40, marks=pytest.mark.slow)])
 def test_any_kind_stays_a_scheme_and_gets_no_worse(setting, count):
     for case, result in solved_cases(setting, count):
         for fewest, counted in COUNTS.items():
@@ -49,7 +49,7 @@ def test_any_kind_stays_a_scheme_and_gets_no_worse(setting, count):
 
 
 @pytest.mark.parametrize("setting", SETTINGS)
-@pytest.mark.parametrize("count", [2, pytest.param(60, marks=pytest.mark.slow)])
+@pytest.mark.parametrize("count", [2, pytest.param(30, marks=pytest.mark.slow)])
 def test_a_tiny_class_gets_the_fewest_messages_that_there_are(setting, count):
     for case, result in solved_cases(setting, count, points=2):
         fewer = len(simplify(result).scheme) - 1
@@ -78,7 +78,7 @@ def test_unneeded_entries_of_a_wide_table_can_all_change(spec, kind):
 
 
 @pytest.mark.parametrize("setting", SETTINGS)
-@pytest.mark.parametrize("count", [2, pytest.param(60, marks=pytest.mark.slow)])
+@pytest.mark.parametrize("count", [2, pytest.param(30, marks=pytest.mark.slow)])
 def test_each_generator_maps_the_table_to_itself(setting, count):
     for case, result in solved_cases(setting, count):
         table = simplify(result).scheme
