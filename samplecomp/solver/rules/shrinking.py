@@ -93,7 +93,8 @@ class Shrinker:
         for row, words in zip(serves, wrong, strict=True):
             checkpoint()
             row[:] = ~(sets & words).any(axis=1)
-        left, spare = serves.sum(axis=0), []
+        left = serves.sum(axis=0)
+        spare: list[int] = []
         for p in order.tolist():
             if (left > serves[p]).all() and len(spare) + 1 < len(palette):
                 left -= serves[p]
