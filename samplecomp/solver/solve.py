@@ -19,6 +19,7 @@ from samplecomp.runtime.errors import InputError, OutOfTime, TooLargeError
 from samplecomp.runtime.lazy import Deferred
 from samplecomp.schemes.constructions.starting import starting_schemes
 from samplecomp.solver.attack import Found, with_finding
+from samplecomp.solver.rules.ties import with_rule_if_tied
 from samplecomp.solver.scheduler import Cost
 from samplecomp.solver.strategy import narrow
 from samplecomp.solver.workspace import Workspace
@@ -101,11 +102,12 @@ def resume(
 
 def _search(result: Result, backend: Backend | None, workers: int, symmetry: Sequence[Sequence[int | str]]) -> Result:
     limits.require_workers(workers)
-    began, earlier, interrupted = time.perf_counter(), result.seconds, False
+    began, earlier, interrupted, given = time.perf_counter(), result.seconds, False, result.scheme
     try:
         for step in _steps(result, backend, workers, symmetry):
             result = step if isinstance(step, Result) else result
         result = _with_closed_form_checked(result)
+        result = result if result.scheme is given else with_rule_if_tied(result)
     except OutOfTime:
         result = _with_both_ends(result)
     except InputError as error:
