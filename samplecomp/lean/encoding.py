@@ -10,7 +10,7 @@ from itertools import combinations
 from operator import or_
 
 from samplecomp.core.kind import Kind
-from samplecomp.lean.masks import Layout, mask_of, singles
+from samplecomp.lean.masks import Layout, moved, singles
 from samplecomp.runtime.bitsets import members
 from samplecomp.runtime.limits import checkpoint, require_memory
 
@@ -151,7 +151,7 @@ class Encoding:
         for place, own in enumerate(order):
             if n_compared == _COMPARED_FACTS:
                 return place
-            subject, examples = (mask_of(image[example] for example in members(mask)) for mask in own[1:])
+            subject, examples = moved(own[1], image), moved(own[2], image)
             other = own[0], self.layout.shown(subject) if own[0] == Atom.RIGHT else subject, examples
             before: list[Fact] = [(Atom.AGREE, number, place)] if place else []
             after = (Atom.AGREE, number, place + 1)

@@ -1,6 +1,6 @@
 """Sets of examples as the Lean checkers hold them: bit `x * m + y` of a mask is the label index y at point x."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -21,6 +21,10 @@ def mask_of(examples: Iterable[int]) -> int:
 def singles(mask: int) -> list[int]:
     """A mask for each example."""
     return [1 << example for example in members(mask)]
+
+
+def moved(mask: int, image: Sequence[int]) -> int:
+    return mask_of(image[example] for example in members(mask))
 
 
 class Range(NamedTuple):

@@ -8,10 +8,12 @@ from samplecomp.core.kind import Kind
 from samplecomp.lean.certificate import Certificate, text_of
 from samplecomp.lean.encoding import Encoding
 from samplecomp.lean.lrat import Lrat, elaborate
-from samplecomp.lean.masks import Layout, Subject
+from samplecomp.lean.masks import Layout, Subject, moved
 from samplecomp.runtime.bitsets import members
 from samplecomp.runtime.errors import InputError
-from samplecomp.runtime.limits import progress
+from samplecomp.runtime.limits import checkpoint, progress, require_memory
+
+_BYTES_PER_SAMPLE = 10_000
 
 
 def refutation_certificate(
@@ -21,8 +23,11 @@ def refutation_certificate(
     encoding = Encoding(layout, kind, size, subject.masks(subject.concepts.table))
     samples = subject.samples(evidence.samples)
     tight = [subject.read(clash.concepts, clash.points) for clash in getattr(evidence, "tight", ())]
+    images = [_on_all_examples(permutation, encoding.offered, layout) for permutation in evidence.symmetries]
     if kind.stable:
-        order = encoding.add_stable(samples + [sample for clash in tight for sample in clash])
+        if isinstance(evidence, Refutation):  # It broke the symmetries on other facts, so it may have needed any image.
+            samples = _orbits(samples + [sample for clash in tight for sample in clash], images)
+        order = encoding.add_stable(samples)
         encoding.add_predictors()
     else:
         for sample in samples:
@@ -30,7 +35,6 @@ def refutation_certificate(
         for clash in tight:
             encoding.add_tight(clash)
         order = encoding.add_predictors()
-    images = [_on_all_examples(permutation, encoding.offered, layout) for permutation in evidence.symmetries]
     n_ordered = max((encoding.break_symmetry(number, image, order) for number, image in enumerate(images)), default=0)
 
     progress(f"refuting size {size} in the encoding for Lean")
@@ -63,11 +67,23 @@ def _core(encoding: Encoding, lrat: Lrat) -> tuple[list[str], int]:
     return texts, 4 * len(clauses) + sum(len(clauses[hint]) for hints in steps for hint in hints) // 8
 
 
+def _orbits(samples: list[int], images: list[list[int]]) -> list[int]:
+    found, waiting = set(samples), list(samples)
+    while waiting:
+        checkpoint()
+        require_memory(len(found) * _BYTES_PER_SAMPLE, "the encoding for Lean")
+        sample = waiting.pop()
+        new = {moved(sample, image) for image in images} - found
+        found |= new
+        waiting += new
+    return list(found)
+
+
 def _on_all_examples(permutation: tuple[int, ...], offered: int, layout: Layout) -> list[int]:
     """The evidence permutes the examples that concepts have. The other labels of a point go along with them."""
     examples = list(members(offered))
     image = {example: examples[place] for example, place in zip(examples, permutation, strict=True)}
-    moves = {example // layout.m: moved // layout.m for example, moved in image.items()}
+    moves = {example // layout.m: target // layout.m for example, target in image.items()}
     for x in range(layout.n):
         here, there = (members(layout.at([point]) & ~offered) for point in (x, moves.get(x, x)))
         image.update(zip(here, there, strict=True))

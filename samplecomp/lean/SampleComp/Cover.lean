@@ -2,7 +2,8 @@ import SampleComp.Lrat
 import SampleComp.Ranges
 
 /-! The check of a table that has no triggers, and too many samples to mark. An LRAT proof shows that no sample lies
-outside all its ranges. Variable `2 * e` says that the sample has example `e`, and `2 * i + 1` that concept `i` has it all. -/
+outside all its ranges. Variable `2 * e` says that the sample has example `e`, and `2 * i + 1` that concept `i` has
+the whole sample. -/
 namespace SampleComp
 
 variable {n m : Nat}
@@ -15,7 +16,8 @@ def escapes (count : Nat) (offers : List Nat) (ranges : List Range) : List (List
     ranges.map fun r => ((List.range count).filter (has r.kept)).map (4 * · + 1) ++ (outside r.allows).map (4 * ·)
 
 theorem escapes_satisfied {count sample chosen offer} {offers : List Nat} {ranges : List Range}
-    (listed : offers[chosen]? = some offer) (inside : sample ≼ offer) (bounded : ∀ e, sample.testBit e = true → e < count)
+    (listed : offers[chosen]? = some offer) (inside : sample ≼ offer)
+    (bounded : ∀ e, sample.testBit e = true → e < count)
     (escaped : ∀ r ∈ ranges, (∀ e, r.kept.testBit e = true → e < count) ∧ ¬ r.Holds sample) :
     ∀ clause ∈ escapes count offers ranges, ∃ literal ∈ clause,
       Satisfied (fun v => if v % 2 = 0 then sample.testBit (v / 2) = true else v / 2 = chosen) literal := by
@@ -27,7 +29,8 @@ theorem escapes_satisfied {count sample chosen offer} {offers : List Nat} {range
     rw [Satisfied, ← truth_is]
     dsimp only
     split <;> omega
-  simp only [escapes, List.cons_append, List.forall_mem_cons, List.forall_mem_append, List.forall_mem_flatMap, List.forall_mem_map]
+  simp only [escapes, List.cons_append, List.forall_mem_cons, List.forall_mem_append, List.forall_mem_flatMap,
+    List.forall_mem_map]
   refine ⟨?_, fun (other, i) mem e outside => ?_, fun r mem => ?_⟩
   · exact ⟨_, List.mem_map_of_mem (List.mem_range.2 (List.getElem?_eq_some_iff.1 listed).1),
       (onOffer chosen 0 (by decide)).2 (by simp)⟩
@@ -65,8 +68,9 @@ theorem cover_sound [NeZero m] {L} {C : Class n m} (listed : Lists L C) {kind si
   refine scheme_of_cover listed valid fun S realizable right => Classical.byContradiction fun escaped => ?_
   have ⟨offer, mem, inside⟩ := (listed.samples S).1 realizable
   have ⟨chosen, found⟩ := List.getElem?_of_mem mem
-  have all := escapes_satisfied (count := n * m) (ranges := c.ranges) found inside (fun _ => lt_of_testBit_bits) fun r mem =>
-    ⟨fun e bit => lt_of_testBit_bits ((right r mem).2 e ((right r mem).1 e bit)), fun holds => escaped ⟨r, mem, holds⟩⟩
+  have all := escapes_satisfied (count := n * m) (ranges := c.ranges) found inside (fun _ => lt_of_testBit_bits)
+    fun r mem => ⟨fun e bit => lt_of_testBit_bits ((right r mem).2 e ((right r mem).1 e bit)),
+      fun holds => escaped ⟨r, mem, holds⟩⟩
   exact lrat_sound proof fun i early => all _ <| by
     rw [same (_, i) (List.mem_zipIdx_iff_getElem?.2 (List.getElem?_eq_getElem early))]
     exact List.getElem_mem early

@@ -38,7 +38,8 @@ def Lookup.getCompiled (number : Nat) : Lookup α → α
 noncomputable def unrefuted (refuted : Nat) (clause : List Nat) : List Nat :=
   clause.rec [] fun literal _ rest => (has refuted literal).rec (literal :: rest) rest
 
-def unrefutedCompiled (refuted : Nat) (clause : List Nat) : List Nat := clause.filter fun literal => !has refuted literal
+def unrefutedCompiled (refuted : Nat) (clause : List Nat) : List Nat :=
+  clause.filter fun literal => !has refuted literal
 
 @[csimp] theorem unrefuted_eq : @unrefuted = @unrefutedCompiled := by
   funext refuted clause
@@ -81,7 +82,8 @@ theorem Satisfied.negate {literal} (h : Satisfied truth literal) : ¬ Satisfied 
 
 theorem propagate_sound {known hints}
     (earlier : ∀ i < known, ∃ literal ∈ clauses.get i, Satisfied truth literal) :
-    ∀ {refuted}, propagate clauses known hints refuted = true → ∃ literal, refuted.testBit literal = true ∧ Satisfied truth literal := by
+    ∀ {refuted}, propagate clauses known hints refuted = true →
+      ∃ literal, refuted.testBit literal = true ∧ Satisfied truth literal := by
   induction hints with
   | nil => simp [propagate]
   | cons hint hints ih =>
@@ -101,7 +103,8 @@ theorem propagate_sound {known hints}
     next => cases h
 
 theorem lrat_sound {steps} :
-    ∀ {known}, checkLrat clauses steps known = true → ¬ ∀ i < known, ∃ literal ∈ clauses.get i, Satisfied truth literal := by
+    ∀ {known}, checkLrat clauses steps known = true →
+      ¬ ∀ i < known, ∃ literal ∈ clauses.get i, Satisfied truth literal := by
   induction steps with
   | nil =>
     intro known h earlier

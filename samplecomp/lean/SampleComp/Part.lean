@@ -58,7 +58,8 @@ theorem part_sound (listed : Lists L C) {masks} (h : checkPart n m L kind masks 
       | rows rows =>
         cases proper : kind.proper
         · simpa [cut, partKind, proper] using this
-        · simp [cut, partKind, proper, partClass, bits_cut, listed.concepts, Listing.contains, Listing.offers] at this h ⊢
+        · simp [cut, partKind, proper, partClass, bits_cut, listed.concepts, Listing.contains,
+            Listing.offers] at this h ⊢
           exact h.2 _ this
     unlabelled := fun no K K' same => congrArg cut (σ.unlabelled (labelled ▸ no) K K' same)
     stable := fun yes S T hS => σ.stable (stable ▸ yes) S T (wider S hS) }⟩

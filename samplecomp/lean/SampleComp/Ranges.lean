@@ -112,7 +112,8 @@ theorem scheme_of_ranges {L} {C : Class n m} (listed : Lists L C) {kind size} {p
     have : Nonempty Range := ⟨0, 0, 0⟩
     ⟨fun S => Classical.epsilon (Uses peeled ranges (bits S)), fun S h => Classical.epsilon_spec (covered S h)⟩
   have kept S h : bits (ofBits n m (range S).kept) = (range S).kept := bits_ofBits (uses S h).1.1
-  have decoded S (h : Realizable C S) : decode (bits (shown kind (ofBits n m (range S).kept))) = (range S).predicts := by
+  have decoded S (h : Realizable C S) :
+      decode (bits (shown kind (ofBits n m (range S).kept))) = (range S).predicts := by
     rw [← messageOf_bits, kept S h]
     exact decodes _ (List.mem_map.2 ⟨_, (uses S h).mem, rfl⟩)
   have facts S h := ofKind _ (uses S h).mem

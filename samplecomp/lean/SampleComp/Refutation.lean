@@ -5,8 +5,8 @@ import SampleComp.Symmetry
 
 /-! Lower ends from an LRAT proof that clauses of the encoding contradict each other.
 
-Symmetries are broken by taking the tidy scheme whose facts, read in some `order`, form the least word. Its image under an
-automorphism is a tidy scheme too, so that word is no less. -/
+Symmetries are broken by taking the tidy scheme whose facts, read in some `order`, form the least word. Its image
+under an automorphism is a tidy scheme too, so that word is no less. -/
 namespace SampleComp
 
 variable {n m : Nat} [NeZero m] {C : Class n m} {L : Listing} {kind : Kind} {size : Nat}
@@ -14,7 +14,8 @@ variable {n m : Nat} [NeZero m] {C : Class n m} {L : Listing} {kind : Kind} {siz
 /-- The fact that holds of a scheme just when this one holds of its image. Only two kinds of fact are compared. -/
 def Fact.image (n m : Nat) [NeZero m] (kind : Kind) (g : Move) : Fact → Option Fact
   | .keeps s u => bif isLabelling n m u then some (.keeps (g.onMask n m s) (g.onMask n m u)) else none
-  | .right M u => bif isLabelling n m u then some (.right (messageOf n m kind (g.onMask n m M)) (g.onMask n m u)) else none
+  | .right M u =>
+    bif isLabelling n m u then some (.right (messageOf n m kind (g.onMask n m M)) (g.onMask n m u)) else none
   | _ => none
 
 theorem Fact.image_holds (σ : Scheme C kind size) (listed : Lists L C) {f g : Move} (fg : Move.undoes n m L f g = true)

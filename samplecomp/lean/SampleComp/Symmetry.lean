@@ -97,7 +97,8 @@ theorem Scheme.Tidy.moved {σ : Scheme C kind size} (tidy : σ.Tidy) (listed : L
     (fg : undoes n m L f g = true) (gf : undoes n m L g f = true) : (σ.moved listed fg gf).Tidy := by
   intro K
   have sensible := tidy (g.act K)
-  refine ⟨fun labelled ⟨c, hc, inside⟩ => ?_, fun proper => act_concept listed fg (sensible.concept proper), fun improper x => ?_⟩
+  refine ⟨fun labelled ⟨c, hc, inside⟩ => ?_, fun proper => act_concept listed fg (sensible.concept proper),
+    fun improper x => ?_⟩
   · exact (within_act fg gf).2 (sensible.onKept labelled ⟨_, act_concept listed gf hc, g.act_within inside⟩)
   have ⟨w, says, offered⟩ := sensible.labels improper (f.source x)
   refine ⟨f.rename x w, congrArg (Option.map _) says, fun y ⟨c, hc, has⟩ => ?_⟩

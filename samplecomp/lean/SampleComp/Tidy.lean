@@ -34,8 +34,8 @@ theorem exists_filled (C : Class n m) (h : Labelling n m) : ∃ filled : Labelli
 
 theorem Scheme.exists_sensible (σ : Scheme C kind size) (nonempty : ∃ c, C c) (M : Labelling n m) :
     ∃ h, Sensible C kind M h ∧ ∀ S, Realizable C S → shown kind (σ.compress S) = M → S ⊑ h := by
-  have ⟨h, onKept, concept, serves⟩ : ∃ h, (kind.labelled = true → Realizable C M → M ⊑ h) ∧ (kind.proper = true → C h) ∧
-      ∀ S, Realizable C S → shown kind (σ.compress S) = M → S ⊑ h := by
+  have ⟨h, onKept, concept, serves⟩ : ∃ h, (kind.labelled = true → Realizable C M → M ⊑ h) ∧
+      (kind.proper = true → C h) ∧ ∀ S, Realizable C S → shown kind (σ.compress S) = M → S ⊑ h := by
     by_cases sent : ∃ S, Realizable C S ∧ shown kind (σ.compress S) = M
     · obtain ⟨S, hS, rfl⟩ := sent
       refine ⟨σ.reconstruct (σ.compress S), fun labelled _ => ?_, fun proper => ?_, fun T hT same => ?_⟩
@@ -63,7 +63,10 @@ theorem Scheme.exists_tidy (σ : Scheme C kind size) (nonempty : ∃ c, C c) : �
     unlabelled := fun no _ _ same => congrArg decode (shown_eq no same) }, fun K => ?_⟩
   · split
     next proper => exact (spec _).1.concept proper
-    next improper => exact fun x => let ⟨_, says, _⟩ := (spec (shown kind (σ.compress S))).1.labels (by simpa using improper) x; by simp [says]
+    next improper =>
+      intro x
+      have ⟨_, says, _⟩ := (spec (shown kind (σ.compress S))).1.labels (by simpa using improper) x
+      simp [says]
   · have sensible := (spec (shown kind K)).1
     exact ⟨fun labelled => by simpa [shown, labelled] using sensible.onKept labelled, sensible.concept, sensible.labels⟩
 

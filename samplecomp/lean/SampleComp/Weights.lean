@@ -106,7 +106,8 @@ theorem le_best [NeZero m] (h : Labelling n m) (samples l) :
     | [] | [_] => exact weightOf_le_total ..
     | _ :: _ :: _ =>
       rw [List.map_cons, best]
-      refine Nat.le_trans ?_ (le_largest (List.mem_map.2 ⟨_, List.mem_map.2 ⟨(h x).getD 0, List.mem_finRange _, rfl⟩, rfl⟩))
+      refine Nat.le_trans ?_
+        (le_largest (List.mem_map.2 ⟨_, List.mem_map.2 ⟨(h x).getD 0, List.mem_finRange _, rfl⟩, rfl⟩))
       refine Nat.le_trans (weightOf_filter _ fun a _ right => ⟨?_, right⟩) (ih _)
       refine Nat.beq_eq.mpr (Nat.eq_of_testBit_eq fun i => ?_)
       simp only [Nat.land_eq, Nat.testBit_and, Nat.zero_testBit, Bool.and_eq_false_imp]
@@ -217,7 +218,8 @@ theorem weights_sound (listed : Lists L C) (samples) (h : checkWeights n m L kin
   split
   next proper =>
     refine Nat.le_trans ?_ (le_largest (List.mem_map.2 ⟨_, σ.predicts_row listed proper sample, rfl⟩))
-    exact Nat.le_trans (weightOf_filter _ fun _ _ right => ⟨sub_iff.2 right, right⟩) (weightOf_le_total (·.sample ≼ _) _)
+    exact Nat.le_trans (weightOf_filter _ fun _ _ right => ⟨sub_iff.2 right, right⟩)
+      (weightOf_le_total (·.sample ≼ _) _)
   next => exact le_best ..
 
 /-- Counting is the case where no predictor serves more than weight 1, which is then worked out once only. -/
