@@ -17,11 +17,14 @@ from small_cases import Case, random_case, rows_of
 from samplecomp import ConceptClass, Kind, Result, construct, export_lean, load, open_result, solve
 from samplecomp.core.evidence import Weights, WeightTable
 from samplecomp.lean import sources, upper
+from samplecomp.schemes import triggered
+from samplecomp.solver.stable import cover
 
 pytestmark = [pytest.mark.slow, pytest.mark.skipif(not shutil.which("lake"), reason="needs Lean's lake")]
 
 ROOT = Path(__file__).parents[2]
 STANDARD_AXIOMS = {"propext", "Classical.choice", "Quot.sound"}
+TRIGGER_ATTACKS = ("exact cover", "local search on ranges", "peeling in a random order")
 OWN_FILES = ("Statement.lean", "Certificate.lean", "Proof.lean")
 KINDS = [
     dict(zip(("labelled", "proper", "stable"), values, strict=True)) for values in product((True, False), repeat=3)
@@ -151,14 +154,28 @@ def test_files_of_each_format_and_the_simple_families(lake, tmp_path, compiled):
     assert_all_prove(lake, results, tmp_path)
 
 
-def test_the_checks_of_wide_schemes_on_narrow_ones(lake, tmp_path, compiled, monkeypatch):
-    results = [solve(case.concepts, case.kind) for case in small_cases(16, "split")]
-    results += [construct(load(name), "peeling") for name in ("cube:3", "warmuth", "piecewise:4,3")]
-    monkeypatch.setattr(upper, "plainest", lambda table: table)
+def test_the_check_of_a_wide_table_on_narrow_ones(lake, tmp_path, compiled, monkeypatch):
     monkeypatch.setattr(upper, "_MOST_SPLIT_POINTS", -1)
+    results = [solve(case.concepts, case.kind) for case in small_cases(16, "wide")]
     assert_all_prove(lake, [replace(result, evidence=None) for result in results if result.scheme], tmp_path)
-    proofs = (tmp_path / "all" / "Proof.lean").read_text("utf-8")
-    assert "triggers_sound" in proofs and "cover_sound" in proofs
+    assert (tmp_path / "all" / "Proof.lean").read_text("utf-8").count("cover_sound") > 8
+
+
+def test_triggers_on_narrow_classes(lake, tmp_path, compiled, monkeypatch):
+    monkeypatch.setattr(triggered, "_LONGEST_LISTED_SAMPLE", -1)
+    monkeypatch.setattr(cover, "_LONG_PEELING", -1)
+    schemes = [construct(load(name), "peeling").scheme for name in ("cube:3", "warmuth", "piecewise:4,3")]
+    below_peeling = [Case(load(name).rows(), Kind(stable=True)) for name in ("cube:4", "warmuth", "ugm:2,2")]
+    for case, name in product([*small_cases(16, "triggers"), *below_peeling], TRIGGER_ATTACKS):
+        if case.least is not None and accepts(name, case) and (case.kind.labelled or name != "exact cover"):
+            schemes.append(first_finding(name, case, case.least))
+    schemes = [scheme for scheme in schemes if getattr(scheme, "triggers", None)]
+    sorts = {(scheme.kind.stable, scheme.keeps_whole_triggers) for scheme in schemes}
+    assert {(True, True), (True, False), (False, False)} <= sorts
+    assert_all_prove(
+        lake, [Result(scheme.concepts, scheme.kind, scheme, verified=True) for scheme in schemes], tmp_path
+    )
+    assert (tmp_path / "all" / "Proof.lean").read_text("utf-8").count("triggers_sound") == len(schemes)
 
 
 def test_names_stay_text(lake, tmp_path):
