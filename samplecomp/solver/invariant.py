@@ -2,13 +2,13 @@
 
 from collections.abc import Callable, Generator, Iterator
 from functools import partial
-from itertools import count, repeat
+from itertools import count, islice, repeat
 
 from samplecomp.solver.attack import Finding, Steps, Target
 from samplecomp.solver.cdcl import cdcl_attack
 from samplecomp.solver.group import Group
 from samplecomp.solver.local.attacks import invariant_local_search
-from samplecomp.solver.scheduler import Cost
+from samplecomp.solver.scheduler import Cost, charged
 from samplecomp.solver.symmetry import random_subgroups
 from samplecomp.solver.workspace import Workspace
 
@@ -19,8 +19,11 @@ _CONFLICTS_PER_EFFORT = 2_000
 _DOUBLINGS = 6
 _FEW_GENERATORS, _SLOWDOWN_IF_FEW = 2, 20
 """A small group leaves a wide class with nearly as many orbits as samples, so the other attacks are likelier."""
+_CLOSE, _FAVOUR_IF_CLOSE = 0.8, 12
+"""A group that comes this close to a scheme is the best lead there is, so its attempts are charged less."""
 _LARGEST_ORDER = 48
-_LARGEST_ORDER_WHEN_HUGE = 160
+_LARGEST_ORDER_WHEN_HUGE = 600
+_SAMPLES_PER_DRAW, _MOST_RIVALS = 700_000, 150
 _ORBITS_TO_AIM_FOR = 100_000
 _DRAWS_FOR_A_NEW_GROUP = 5
 
@@ -45,8 +48,8 @@ class _Candidate:
 
     @property
     def urgency(self) -> float:
-        """Lower is sooner. A group that came twice as close gets four times the effort."""
-        return self._spent * (self.distance or 1) ** 2
+        """Lower is sooner. A group that came twice as close gets twice the effort."""
+        return self._spent * (self.distance or 1)
 
 
 def _groups(work: Workspace, purpose: str) -> Iterator[Group]:
@@ -56,22 +59,30 @@ def _groups(work: Workspace, purpose: str) -> Iterator[Group]:
         return iter(())
     wanted = 0 if work.diagram is None else work.diagram.n_samples // _ORBITS_TO_AIM_FOR
     most = max(_LARGEST_ORDER, min(4 * wanted, _LARGEST_ORDER_WHEN_HUGE))
-    return random_subgroups(work.automorphisms, work.problem.radix, work.rng(purpose), min(wanted, most) // 8, most)
+    return random_subgroups(work.problem, work.automorphisms, work.rng(purpose), min(wanted, most) // 4, most)
 
 
-def _under_groups(work: Workspace, purpose: str, attempt: Attempt) -> Steps:
+def _under_groups(work: Workspace, purpose: str, attempt: Attempt) -> Generator[Cost | Finding, None, None]:
     """Take turns between a group of a kind not seen yet and the most promising one so far."""
     rng, groups = work.rng(f"{purpose} seeds"), _groups(work, purpose)
     candidates: dict[object, _Candidate] = {}
     credit = 0
+    # An attempt on many samples takes long, so it is worth looking at many groups first.
+    n_samples = work.n_samples if work.named_group is None else 0
+    n_rivals = min(1 + n_samples // _SAMPLES_PER_DRAW, _MOST_RIVALS)
+    untried: dict[object, Group] = {}
     while True:
         due = None
-        for _, group in zip(range(_DRAWS_FOR_A_NEW_GROUP), groups, strict=False):
+        for group in islice(groups, n_rivals + _DRAWS_FOR_A_NEW_GROUP):
             yield Cost(3_000)
             if (look := group.fingerprint()) not in candidates:
-                due = candidates[look] = _Candidate(group)
-                credit += 1
+                untried[look] = group
+            if len(untried) >= n_rivals:
                 break
+        if untried:
+            look = max(untried, key=lambda look: untried[look].promise())
+            due = candidates[look] = _Candidate(untried.pop(look))
+            credit += 1
         else:
             credit += max((c.effort for c in candidates.values() if c.distance is not None), default=0)
         alive = [c for c in candidates.values() if c.distance is not None]
@@ -81,14 +92,16 @@ def _under_groups(work: Workspace, purpose: str, attempt: Attempt) -> Steps:
         retry = [best] if best is not None and best.effort <= credit else []
         credit -= sum(candidate.effort for candidate in retry)
         for candidate in [due, *retry] if due else retry:
-            candidate.record((yield from attempt(candidate.group, candidate.effort, rng.getrandbits(30))))
+            steps = attempt(candidate.group, candidate.effort, rng.getrandbits(30))
+            is_close = candidate.distance is not None and candidate.distance < _CLOSE
+            candidate.record((yield from charged(steps, 1 / _FAVOUR_IF_CLOSE) if is_close else steps))
 
 
 def invariant_local_attack(target: Target) -> Steps:
     work = target.work
     steps = _under_groups(work, "local", partial(invariant_local_search, target))
     if work.wide and work.named_group is None and len(work.automorphisms) <= _FEW_GENERATORS:
-        return (Cost(step * _SLOWDOWN_IF_FEW) if isinstance(step, Cost) else step for step in steps)
+        return charged(steps, _SLOWDOWN_IF_FEW)
     return steps
 
 

@@ -23,6 +23,7 @@ from samplecomp.solver.workspace import Workspace
 Narrow = Callable[[Workspace, Result], Iterator[Cost | Result]]
 
 _MICROSECONDS_PER_LIFTED_ROW = 10
+_MICROSECONDS_PER_RESTRICTED_CELL = 0.01
 _MOST_PRODUCT_ROWS = 1_000_000
 _MOST_RESTRICTED_POINTS = 12
 _DOMAINS_PER_SIZE = 4
@@ -102,9 +103,10 @@ def product_attack(work: Workspace, narrow: Narrow, known: Known) -> Steps:
                 block = _Restriction(work, points, narrow)
                 alike = block.result.concepts.table.tobytes(), len(points), block.result.concepts.perturbations
                 groupings[-1].append((points, searches.setdefault(alike, block)))
-        elif all(search.finished for search in searches.values()):
-            return
-        for search in searches.values():
+                yield Cost(work.problem.maximal.size * _MICROSECONDS_PER_RESTRICTED_CELL)
+        groupings = [blocks for blocks in groupings if _may_beat(blocks, to_beat(known()))]
+        needed = dict.fromkeys(search for blocks in groupings for _, search in blocks if not search.finished)
+        for search in needed:
             yield from search.advance(50_000)
         for blocks in groupings:
             parts = [(at, found) for at, search in blocks if isinstance(found := search.result.scheme, TableScheme)]
@@ -112,7 +114,14 @@ def product_attack(work: Workspace, narrow: Narrow, known: Known) -> Steps:
             better = best is None or sum(scheme.size for _, scheme in parts) < best
             if len(parts) == len(blocks) and better and math.prod(len(s) for _, s in parts) <= _MOST_PRODUCT_ROWS:
                 yield Found(product_scheme(concepts, parts), "a product of schemes for its factors")
+        if turn + 1 >= len(factors) and not needed:
+            return
         yield Cost(100.0)
+
+
+def _may_beat(blocks: list[tuple[tuple[int, ...], _Restriction]], size: int | None) -> bool:
+    lower_ends = [search.result.lower for _, search in blocks]
+    return None not in lower_ends and (size is None or sum(filter(None, lower_ends)) < size)
 
 
 def restriction_attack(target: Target, finding: Narrow, refuting: Narrow) -> Steps:

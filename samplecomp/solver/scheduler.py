@@ -1,11 +1,13 @@
 """Who works next. Each participant gets a share of the work, on a clock that counts what they say they have spent."""
 
 import heapq
-from collections.abc import Callable
+from collections.abc import Callable, Generator
 from itertools import count
-from typing import Generic, TypeVar
+from typing import Generic, TypeVar, cast
 
 Participant = TypeVar("Participant")
+Step = TypeVar("Step")
+Returned = TypeVar("Returned")
 
 # The longer the favourites fail, the less they are favoured: by this time, the small shares are at their square roots.
 _EVENING_OUT_MICROSECONDS = 10_000_000
@@ -13,6 +15,16 @@ _EVENING_OUT_MICROSECONDS = 10_000_000
 
 class Cost(float):
     """Microseconds of work, estimated from counted steps. No real clock is read, so a seed fixes the whole run."""
+
+
+def charged(steps: Generator[Step, None, Returned], factor: float) -> Generator[Step | Cost, None, Returned]:
+    """`steps` with its costs multiplied, which gives it that much less of the work."""
+    while True:
+        try:
+            step = next(steps)
+        except StopIteration as end:
+            return cast(Returned, end.value)
+        yield Cost(step * factor) if isinstance(step, Cost) else step
 
 
 class Scheduler(Generic[Participant]):

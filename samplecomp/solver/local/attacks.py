@@ -9,6 +9,7 @@ import numpy as np
 from samplecomp.encodings.decoding import to_scheme
 from samplecomp.runtime.limits import checkpoint, require_memory
 from samplecomp.solver.attack import Found, Steps, Target
+from samplecomp.solver.local.episodes import LONGEST_SLICE, episode_length, in_episodes
 from samplecomp.solver.local.listed_search import ListedSearch
 from samplecomp.solver.local.pooled_search import PooledSearch
 from samplecomp.solver.local.search import LocalSearch
@@ -19,9 +20,9 @@ if TYPE_CHECKING:
     from samplecomp.solver.group import Group
 
 _WORK_PER_MICROSECOND = 110
-_LISTED_SPEED = 1.8
+_LISTED_SPEED, _SLOWDOWN_UNDER_SYMMETRY = 1.8, 1.2
 _PROGRESS = 0.7
-_LONGEST_SLICE = 4_000_000
+_PLAIN_EPISODES = 2
 MICROSECONDS_PER_PAIR = 0.1
 WORK_PER_PAIR = 30
 """A search on ranges gets this many steps for each pair of a range and a message, before it splits the heaviest."""
@@ -34,19 +35,30 @@ def run(search: LocalSearch, first_slice: int, budget: float = np.inf) -> Genera
     # A step costs more once the samples outgrow the processor's caches.
     microseconds = (1 + min(3.0, search.n_samples / 1e6)) / _WORK_PER_MICROSECOND
     if isinstance(search, ListedSearch):  # It walks through every point to reach a sample, however short that is.
-        microseconds *= search.problem.n_points / max(search.problem.longest, 1) / _LISTED_SPEED
-    while True:
-        before = search.work_done
-        if search.improve(min(max(first_slice, before // 8), _LONGEST_SLICE)):
-            return 0
-        fewest = min(fewest, max(1, search.n_uncovered()))
+        microseconds *= search.problem.n_points / max(search.problem.longest, 1)
+        microseconds *= _SLOWDOWN_UNDER_SYMMETRY if search.is_symmetric else 1 / _LISTED_SPEED
+    before = search.work_done
+    for uncovered in _slices(search, first_slice):
+        if not uncovered:
+            break
+        fewest = min(fewest, uncovered)
         yield Cost((search.work_done - before) * microseconds)
+        before = search.work_done
         if search.work_done <= budget / 2:
             at_half_time = fewest
         elif search.work_done >= budget:
             if fewest > at_half_time * _PROGRESS:
                 return fewest
             budget, at_half_time = 2 * budget, fewest
+    return 0
+
+
+def _slices(search: LocalSearch, first_slice: int) -> Iterator[float]:
+    """The number of uncovered samples after each slice of work. A search that takes long goes on in episodes."""
+    while not isinstance(search, ListedSearch) or search.work_done < _PLAIN_EPISODES * episode_length(search):
+        done = search.improve(min(max(first_slice, search.work_done // 8), LONGEST_SLICE))
+        yield 0 if done else max(1, search.n_uncovered())
+    yield from in_episodes(search)
 
 
 def local_attack(target: Target) -> Steps:

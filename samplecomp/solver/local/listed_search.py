@@ -13,7 +13,7 @@ from samplecomp.solver.local.cover import NOT_KEPT, Rules, State
 from samplecomp.solver.local.repairs import ANY, Listing, Scratch
 from samplecomp.solver.local.search import LocalSearch, improve
 from samplecomp.solver.local.space import Space, is_dense, listed_space, read_sample
-from samplecomp.solver.local.walk import MOST_TARGETS, new_walk
+from samplecomp.solver.local.walk import MOST_TARGETS, N_QUEUED, N_STARTED, WEIGHT_SHIFT, new_walk
 
 _improve = Kernel(improve)
 
@@ -24,6 +24,11 @@ class ListedSearch(LocalSearch):
     def __init__(self, problem: Problem, messages: Messages, seed: int, group: Group | None = None) -> None:
         super().__init__(problem, messages, seed)
         self._group, self._width = group, -(-problem.n_points // LANES) * LANES
+        self._first_counts: Array | int = 0
+
+    @property
+    def is_symmetric(self) -> bool:
+        return self._group is not None
 
     def enter_all(self, diagram: Diagram) -> None:
         """Take up every sample."""
@@ -32,7 +37,8 @@ class ListedSearch(LocalSearch):
         require_memory(numbering.n_samples * 24, "the local search")
         self.enter(listed_space(problem, numbering), numbering.n_samples)
         if numbering is not diagram:  # What is no sample counts as covered twice, so that it never matters.
-            np.multiply(~diagram.among_all(), np.int8(2), out=self._walk.cells)
+            self._first_counts = (~diagram.among_all()).view(np.int8) * np.int8(2)
+            self._walk.cells[:] = self._first_counts
 
     def enter(self, space: Space, n_samples: int) -> None:
         n_points = self.problem.n_points
@@ -114,6 +120,17 @@ class ListedSearch(LocalSearch):
 
     def improve(self, work: int) -> bool:
         return _improve.sized(5 * work)(self._walk, self._listing, None, work)
+
+    def held_predictors(self) -> Array:
+        """A copy of the leaders' predictors, for `restart`."""
+        return self._listing.state.predictors.copy()
+
+    def restart(self, predictors: Array, raised: Array) -> None:
+        """Count everything again, with these predictors, and with weights that are `raised` by so much."""
+        walk, state = self._walk, self._listing.state
+        walk.cells[:] = raised << WEIGHT_SHIFT | self._first_counts
+        walk.counters[[N_QUEUED, N_STARTED]] = 0
+        state.predictors[:], state.critical[:], state.frames[:] = predictors, 0, 0
 
     def _samples(self, numbers: Array) -> Array:
         samples = np.empty((len(numbers), self.problem.n_points), np.int32)

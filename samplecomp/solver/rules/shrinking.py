@@ -125,7 +125,7 @@ class Shrinker:
         marker = Attachment(np.column_stack([np.full_like(cells, problem.choices.size), cells]), [0])
         sources = filter(None, [self._work.automorphisms, automorphisms(problem, marker)])
         for generators, order in product(sources, _LARGEST_ORDERS):
-            for group in islice(random_subgroups(generators, problem.radix, self._rng, 1, order), _DRAWS):
+            for group in islice(random_subgroups(problem, generators, self._rng, 1, order), _DRAWS):
                 if (fixed_predictor(problem, group.cells) >= 0).all():
                     found[group.fingerprint()] = group
         return sorted(found.values(), key=len, reverse=True)

@@ -31,6 +31,7 @@ _FIRST_SOFTNESS, _FIRST_STEP, _COOLING_ROUNDS = 0.045, 0.165, 9
 _FIRST_REVIEW, _MOST_ROUNDS = 16, 4096
 _FAR, _SLOWDOWN_IF_FAR = 1.6, 50
 """Where the messages can serve this many times the weight, a scheme is far likelier than a refutation."""
+_SLOWDOWN_PER_ROUND = 0.005
 _HOPE = 3
 """The descent goes on while this many times its gain in the latter half of its rounds would be enough."""
 
@@ -69,7 +70,9 @@ def weight_table_attack(target: Target) -> Steps:
                 return
             review, reviewed = 2 * review, best
         total = reweigh(tables, weights, speed, max(_FIRST_STEP / cooled, softness), servable / total, heaviest)
-        slowdown = _SLOWDOWN_IF_FAR if best > _FAR else 1 + (best - 1) * min(rounds, _SLOWDOWN_IF_FAR * 2)
+        slowdown = (
+            _SLOWDOWN_IF_FAR if best > _FAR else min(_SLOWDOWN_IF_FAR, 1 + (best - 1 + _SLOWDOWN_PER_ROUND) * rounds)
+        )
         yield Cost(slowdown * (20 + (n_cells + n_loads) / _CELLS_PER_MICROSECOND))
 
 
