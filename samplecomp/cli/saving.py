@@ -55,6 +55,7 @@ class Destination:
         if path:
             require_writable(path, in_place=in_place)
         self.path, self.time_limit, self.stamp = path, time_limit, path and file_stamp(path)
+        self.in_place = in_place
 
     def save(self, result: "Result", *, keep_scheme: bool = False) -> "Result":
         """What was saved, which has any better end from the file. `path` then says where."""
@@ -64,7 +65,7 @@ class Destination:
         from samplecomp.storage.improving import save_improvement
 
         result, self.path = save_improvement(
-            result, asked, self.stamp, time_limit=self.time_limit, keep_scheme=keep_scheme
+            result, asked, self.stamp, time_limit=self.time_limit, keep_scheme=keep_scheme, in_place=self.in_place
         )
         if self.path != asked:
             print(

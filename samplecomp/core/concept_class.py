@@ -245,6 +245,11 @@ class ConceptClass(ShownInNotebooks):
         return f"<ConceptClass {self.name}: {self.n_points} points, {concepts}, {len(self.labels)} labels>"
 
 
+def require_class(given: object) -> None:
+    if not isinstance(given, ConceptClass):
+        raise InputError("this takes a ConceptClass; samplecomp.load makes one, and a scheme has one as `concepts`")
+
+
 def first_occurrences(table: Array) -> Array:
     """The numbers of the rows that repeat no earlier row, ascending."""
     if not table.shape[1]:

@@ -8,7 +8,7 @@ from typing import Literal
 
 import numpy as np
 
-from samplecomp.core.concept_class import ConceptClass
+from samplecomp.core.concept_class import ConceptClass, require_class
 from samplecomp.core.kind import Feature, Kind
 from samplecomp.core.labels import Label, label_order, to_label
 from samplecomp.runtime.bits import Array
@@ -26,8 +26,7 @@ class Question:
     """What is the least size of a scheme of this kind for this class? A kind that means nothing there is refused."""
 
     def __init__(self, concepts: ConceptClass, kind: Kind = Kind()) -> None:
-        if not isinstance(concepts, ConceptClass):
-            raise InputError("this takes a ConceptClass; samplecomp.load makes one from a file, a family or an array")
+        require_class(concepts)
         if kind.majority and (not concepts.is_binary or concepts.is_partial):
             raise InputError(f"majority votes need a binary class without *, which {concepts.name} is not")
         if kind.epsilon is not None and not concepts.is_numeric:

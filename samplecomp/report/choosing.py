@@ -1,14 +1,12 @@
 """The messages of a scheme that a user picks, directly or through samples."""
 
-import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from typing import Any
 
-from samplecomp.classes.arguments import columns_of, split_arguments, unquoted
 from samplecomp.classes.files.reading import is_file
 from samplecomp.classes.files.samples import read_sample
+from samplecomp.classes.written import written_examples, written_message
 from samplecomp.core.concept_class import ConceptClass, Example, SampleLike
-from samplecomp.core.labels import to_label
 from samplecomp.core.scheme import Message, Scheme
 from samplecomp.core.table import Row, TableScheme
 from samplecomp.reductions.agnostic import Agnostic
@@ -16,9 +14,6 @@ from samplecomp.runtime.errors import InputError
 from samplecomp.runtime.failures import naming
 
 MessageLike = Message | Mapping[str, Any] | str
-
-_BITS = re.compile(r"\bbits\s+([01]+)\s*$")
-_EXAMPLE = re.compile(r"(.+)[=:](.+)", re.DOTALL)
 
 
 def chosen_rows(
@@ -44,13 +39,9 @@ def chosen_rows(
 
 
 def _message(scheme: Scheme, given: MessageLike) -> Message:
-    """Text is read as tables print it: `{0: 1, 3: 0} bits 01`."""
     concepts, labelled = scheme.concepts, scheme.kind.labelled
     if isinstance(given, str):
-        suffix = _BITS.search(given)
-        items = _items(_BITS.sub("", given))
-        read = _examples(concepts, items) if labelled else columns_of(concepts, list(map(unquoted, items)))
-        return Message(tuple(read), suffix[1] if suffix else "")
+        return written_message(given, concepts, labelled)
     scheme.reconstruct(given)  # It refuses what is malformed.
     kept, bits = (given["kept"], given.get("bits", "")) if isinstance(given, Mapping) else given
     return Message(tuple(concepts.examples(kept) if labelled else map(concepts.column, kept)), bits)
@@ -59,17 +50,4 @@ def _message(scheme: Scheme, given: MessageLike) -> Message:
 def _sample(concepts: ConceptClass, given: SampleLike | str) -> list[Example]:
     if not isinstance(given, str):
         return concepts.examples(given)
-    return read_sample(given, concepts) if is_file(given) else _examples(concepts, _items(given))
-
-
-def _items(text: str) -> list[str]:
-    pieces = split_arguments(text.strip().removeprefix("{").removesuffix("}"))
-    return [piece.strip() for piece in pieces if piece.strip()]
-
-
-def _examples(concepts: ConceptClass, items: Sequence[str]) -> list[Example]:
-    pairs = [pair for item in items if (pair := _EXAMPLE.fullmatch(item))]
-    if len(pairs) < len(items):
-        raise InputError("expected examples such as 0=1,3=0")
-    columns = columns_of(concepts, [unquoted(pair[1]) for pair in pairs])
-    return [(x, to_label(unquoted(pair[2]))) for x, pair in zip(columns, pairs, strict=True)]
+    return read_sample(given, concepts) if is_file(given) else written_examples(given, concepts)

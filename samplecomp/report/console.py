@@ -1,5 +1,6 @@
 """Standard output for answers, standard error for progress."""
 
+import io
 import shutil
 import sys
 import time
@@ -41,7 +42,16 @@ def print_lines(*lines: str, style: str | None = None) -> None:
 
 
 def print_json(document: object) -> None:
-    sys.stdout.write(msgspec.json.encode(document).decode() + "\n")
+    print_file(msgspec.json.encode(document).decode() + "\n")
+
+
+def print_file(text: str) -> None:
+    """Text for a program to read. It is UTF-8 whatever the locale, as it would be in a file."""
+    if not isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.write(text)
+        return
+    sys.stdout.flush()
+    sys.stdout.buffer.write(text.encode(errors="backslashreplace"))
 
 
 @contextmanager

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 
+from samplecomp.checking.given import given_scheme
 from samplecomp.checking.results import verify_result
 from samplecomp.core.result import Result
 from samplecomp.core.scheme import Scheme
@@ -46,7 +47,7 @@ def export(
     if by_kind and isinstance(subject, Scheme | Comparison):
         raise InputError("only results can be laid out by kind")
     if isinstance(subject, Scheme):
-        table = scheme_table(subject, latex=latex)
+        table = scheme_table(given_scheme(subject, "export"), latex=latex)
     elif isinstance(subject, Comparison):
         table = comparison_table(subject)
     else:

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from samplecomp.checking.given import given_scheme
 from samplecomp.core.labels import to_label
 from samplecomp.core.result import Result
 from samplecomp.core.scheme import Scheme
@@ -18,8 +19,7 @@ def to_dataframe(scheme: Scheme | Result) -> Any:
         import pandas
     except ImportError:
         raise InputError("to_dataframe needs pandas: pip install pandas") from None
-    if not isinstance(scheme, Scheme | Result):
-        raise InputError("to_dataframe takes a scheme or a result; `open_result` reads a saved result")
+    scheme = given_scheme(scheme, "to_dataframe")
     table, end = scheme_table(scheme), 1 + scheme.concepts.n_points
     labels = [[to_label(cell) if isinstance(cell, str) else cell for cell in row[1:end]] for row in table.rows]
     keys = pandas.DataFrame([[row[0], *row[end:]] for row in table.rows], columns=["message", *table.header[end:]])

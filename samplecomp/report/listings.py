@@ -4,6 +4,8 @@ from collections.abc import Iterable
 
 import numpy as np
 
+from samplecomp.checking.given import given_scheme
+from samplecomp.checking.question_samples import count_every_sample
 from samplecomp.core.evidence import (
     Counting,
     Density,
@@ -17,7 +19,6 @@ from samplecomp.core.evidence import (
 )
 from samplecomp.core.labels import Label
 from samplecomp.core.result import Result
-from samplecomp.core.samples import count_samples
 from samplecomp.core.scheme import Scheme
 from samplecomp.core.table import MOST_SAVED_ROWS, ListingScheme, TableScheme
 from samplecomp.reductions.agnostic import Agnostic
@@ -27,7 +28,7 @@ from samplecomp.report.latex import LatexNames, joined
 from samplecomp.report.phrases import message_pieces, span
 from samplecomp.report.tables import Cell, Table
 from samplecomp.runtime.bits import Array
-from samplecomp.runtime.errors import InputError, TooLargeError
+from samplecomp.runtime.errors import TooLargeError
 from samplecomp.schemes.tabulate import tabulate
 
 MOST_CELLS = 5_000_000
@@ -47,24 +48,23 @@ def label_cell(label: Label) -> Cell:
     return label if type(label) is int else str(label)
 
 
-def scheme_of(source: Scheme | Result) -> Scheme:
-    scheme = source.scheme if isinstance(source, Result) else source
-    if scheme is None:
-        raise InputError(f"the result for {source.concepts.name} ({source.kind}) holds no scheme")
-    return scheme
-
-
 def table_of(source: Scheme | Result) -> TableScheme:
     """The table of a scheme, or of a result's scheme. A closed form is written out if that is quick."""
-    scheme = scheme_of(source)
+    scheme = given_scheme(source, "a table")
     if isinstance(scheme, TableScheme):
         return scheme
     if isinstance(scheme, Agnostic):  # It sends the messages of the scheme inside it.
         return table_of(scheme.inner)
-    concepts = scheme.concepts
-    if not isinstance(scheme, ListingScheme) and not (concepts.listable and count_samples(concepts, _MOST_SAMPLES)):
-        raise TooLargeError(f"this scheme is a closed form on over {_MOST_SAMPLES:,} samples, too many to write it out")
+    if not isinstance(scheme, ListingScheme) and not _has_few_samples(scheme):
+        advice = "; samplecomp.certify(scheme) takes more, and gives a table" * (scheme.recipe is None)
+        raise TooLargeError(
+            f"this scheme is a closed form on over {_MOST_SAMPLES:,} samples, too many to write it out{advice}"
+        )
     return tabulate(scheme, most_rows=MOST_SAVED_ROWS, stable=False)
+
+
+def _has_few_samples(scheme: Scheme) -> bool:
+    return scheme.concepts.listable and count_every_sample(scheme.concepts, scheme.kind, _MOST_SAMPLES) is not None
 
 
 def reading_order(scheme: TableScheme) -> Array:

@@ -26,6 +26,11 @@ from samplecomp.solver.rules.simplify import fewest_possible
 from samplecomp.solver.rules.tables import count_predictors
 
 _MOST_UNASKED_CELLS = 100_000
+_BACKINGS: dict[str | None, str] = {
+    "count": "This rests on a checked count: they exclude each other, and outnumber their messages under any rule.",
+    "proof": "This rests on a checked DRAT proof, which refutes the solver's own encoding of them and of the rule.",
+    "solver": "This rests on the SAT solver's word: no proof was checked within the limits on time and memory.",
+}
 
 
 def print_simplified(before: Result, after: Result, *, table: bool | None, by_orbits: bool) -> None:
@@ -97,7 +102,7 @@ def print_completion(answer: Completion, *, table: bool | None, forced: bool) ->
     elif not isinstance(scheme, TableScheme):
         print_lines(*listed_samples(concepts, answer.samples, rest="--json"))
         subsamples = " and their subsamples" * answer.result.kind.stable
-        print_lines(f"No scheme that obeys the rule serves them all{subsamples}.")
+        print_lines(f"No scheme that obeys the rule serves them all{subsamples}.", _BACKINGS[answer.rests_on])
     else:
         print_lines(f"  a scheme of size {scheme.size} and {counted(len(scheme), 'message')}, verified on every sample")
         if shows_table(scheme, table):
@@ -116,7 +121,7 @@ def _forced_lines(answer: Completion) -> Iterator[str]:
     if not answer.forced:
         yield "Nothing is forced: for each message, some completion does without it."
         return
-    yield "Every completion sends these messages, with these entries; ? is not forced:"
+    yield "On the SAT solver's word, every completion sends these messages, with these entries; ? is not forced:"
     names = list(map(concepts.point_name, range(concepts.n_points)))
     rows = [
         [message_text(concepts, message), "->", *(str(values.get(x, "?")) for x in range(concepts.n_points))]
@@ -137,5 +142,6 @@ def completion_to_json(answer: Completion) -> dict[str, Any]:
         "kind": kind_to_json(result.kind),
         "result": None if answer.scheme is None else to_document(result),
         "samples": [[[x, label_to_json(y)] for x, y in sample] for sample in answer.samples],
+        "rests_on": answer.rests_on,
         "forced": None if answer.forced is None else forced,
     }

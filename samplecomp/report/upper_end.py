@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from samplecomp.core.methods import is_searched
 from samplecomp.core.result import Result
 from samplecomp.core.table import TableScheme
 from samplecomp.report.phrases import counted
@@ -69,7 +70,7 @@ def upper_lines(result: Result) -> Iterator[str]:
     elif isinstance(scheme, TableScheme):
         yield f"It is a table of {counted(len(scheme), 'message')} ({result.method})."
         yield _how_a_row_is_chosen(scheme)
-        if result.method.startswith(("local search", "SAT")):
+        if is_searched(result):
             yield "`samplecomp simplify` looks for a shorter table, in which a rule may show."
     else:
         yield f"It is the closed form `{result.method}`; `samplecomp constructions` describes it."

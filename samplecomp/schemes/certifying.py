@@ -14,6 +14,7 @@ from samplecomp.core.scheme import Scheme
 from samplecomp.core.table import Row, TableScheme
 from samplecomp.runtime import limits
 from samplecomp.runtime.errors import InputError, OutOfTime, VerificationError
+from samplecomp.schemes.constructions.catalogue import CONSTRUCTIONS
 from samplecomp.schemes.tabulate import possible_messages
 
 _MOST_SAMPLES = 12_000_000
@@ -36,6 +37,8 @@ def certify(
     began, scheme = time.perf_counter(), given_scheme(scheme, "certify")
     most_samples = whole(most_samples, "most_samples", 1)
     method = f"{'the decoder of ' * decoder_only}{type(scheme).__name__}"
+    if method in CONSTRUCTIONS:  # `explain` would state that construction's rule.
+        method = f"your own {method}"
     try:
         with limits.within(time_limit), limits.reporting(progress):
             table = _verified_decoder(scheme) if decoder_only else _verified(own_table(scheme, most_samples))

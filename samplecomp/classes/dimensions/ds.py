@@ -4,7 +4,7 @@ from collections import Counter
 
 from samplecomp.classes.dimensions.interval import Dimension, listed_in_time, narrow
 from samplecomp.classes.dimensions.vc import graph_dimension, natarajan_dimension, vc_dimension
-from samplecomp.core.concept_class import ConceptClass
+from samplecomp.core.concept_class import ConceptClass, require_class
 from samplecomp.runtime.limits import checkpoint, within, within_share
 
 
@@ -17,6 +17,7 @@ def ds_dimension(concepts: ConceptClass, time_limit: float | None = None) -> Dim
     >>> natarajan_dimension(cycle).value, ds_dimension(cycle).value
     (1, 2)
     """
+    require_class(concepts)
     if concepts.is_binary:
         return vc_dimension(concepts, time_limit)
     with within(time_limit):

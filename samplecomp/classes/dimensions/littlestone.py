@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from samplecomp.classes.dimensions.interval import Dimension, listed_in_time, narrow
-from samplecomp.core.concept_class import ConceptClass
+from samplecomp.core.concept_class import ConceptClass, require_class
 from samplecomp.core.example_index import label_columns
 from samplecomp.core.labels import Label
 from samplecomp.runtime.bitsets import Column, floor_log2
@@ -101,6 +101,7 @@ class LittlestoneOracle:
 
 def littlestone_dimension(concepts: ConceptClass, time_limit: float | None = None) -> Dimension[MistakeTree]:
     """The greatest depth of a complete mistake tree, the witness, whose every path fits some concept."""
+    require_class(concepts)
     with within(time_limit):
         if not listed_in_time(concepts):
             return Dimension(0, concepts.n_points, LEAF)

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from samplecomp.core.concept_class import ConceptClass, distinct_rows
+from samplecomp.core.concept_class import ConceptClass, distinct_rows, require_class
 from samplecomp.runtime.bits import Array
 from samplecomp.runtime.bitsets import pack
 from samplecomp.runtime.limits import checkpoint, require_memory, until_stopped, within_share
@@ -57,6 +57,7 @@ def one_inclusion_graph(concepts: ConceptClass, points: Iterable[Any] | None = N
     >>> graph.number_of_edges(), graph.graph["outdegree"]
     (4, 1)
     """
+    require_class(concepts)
     import networkx as nx
 
     columns = list(range(concepts.n_points) if points is None else dict.fromkeys(map(concepts.column, points)))

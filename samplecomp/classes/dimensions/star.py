@@ -6,7 +6,7 @@ from typing import NamedTuple
 from samplecomp.classes.dimensions.interval import Dimension, listed_in_time
 from samplecomp.classes.dimensions.one_inclusion import degrees
 from samplecomp.classes.dimensions.settings import require_total
-from samplecomp.core.concept_class import ConceptClass
+from samplecomp.core.concept_class import ConceptClass, require_class
 from samplecomp.core.example_index import label_columns
 from samplecomp.runtime.bits import lowest_bit
 from samplecomp.runtime.bitsets import agreements
@@ -27,6 +27,7 @@ def star_number(concepts: ConceptClass, time_limit: float | None = None) -> Dime
     >>> star_number(ConceptClass.from_rows(["100", "010", "001", "000"])).witness
     Star(centre=3, points=(0, 1, 2), concepts=(0, 1, 2))
     """
+    require_class(concepts)
     with within(time_limit):
         require_total(concepts, "the star number")
         if not listed_in_time(concepts):

@@ -4,7 +4,7 @@ from collections import defaultdict
 from math import comb
 
 from samplecomp.classes.dimensions.settings import require_binary, require_total
-from samplecomp.core.concept_class import ConceptClass
+from samplecomp.core.concept_class import ConceptClass, require_class
 from samplecomp.core.example_index import label_columns
 from samplecomp.runtime.bitsets import Column, members, pack
 from samplecomp.runtime.limits import checkpoint, within
@@ -12,6 +12,7 @@ from samplecomp.runtime.limits import checkpoint, within
 
 def is_maximum(concepts: ConceptClass, time_limit: float | None = None) -> bool:
     """Whether the class is as large as the Sauer-Shelah lemma allows for its VC dimension."""
+    require_class(concepts)
     with within(time_limit):
         _require_set_system(concepts, "being maximum")
         dimension, allowed = 0, 1
@@ -28,6 +29,7 @@ def is_maximum(concepts: ConceptClass, time_limit: float | None = None) -> bool:
 
 def is_ample(concepts: ConceptClass, time_limit: float | None = None) -> bool:
     """Whether the class shatters exactly as many sets as it has concepts; it never shatters fewer."""
+    require_class(concepts)
     with within(time_limit):
         _require_set_system(concepts, "being ample")
         return _shatters_only(concepts, _shifted_down(concepts))
@@ -35,6 +37,7 @@ def is_ample(concepts: ConceptClass, time_limit: float | None = None) -> bool:
 
 def is_intersection_closed(concepts: ConceptClass, time_limit: float | None = None) -> bool:
     """Whether any two concepts, as the sets of points with the later label, meet in a concept."""
+    require_class(concepts)
     with within(time_limit):
         _require_set_system(concepts, "being intersection-closed")
         sets = set(pack(concepts.table))

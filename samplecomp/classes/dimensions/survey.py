@@ -11,7 +11,7 @@ from samplecomp.classes.dimensions.interval import Dimension
 from samplecomp.classes.dimensions.littlestone import littlestone_dimension
 from samplecomp.classes.dimensions.star import star_number
 from samplecomp.classes.dimensions.teaching import recursive_teaching_dimension, teaching_dimension
-from samplecomp.core.concept_class import ConceptClass
+from samplecomp.core.concept_class import ConceptClass, require_class
 from samplecomp.core.labels import Label, label_to_json, to_label
 from samplecomp.runtime.errors import InputError
 from samplecomp.runtime.limits import DEFAULT_TIME_LIMIT, progress, seconds_left, until_stopped, within, within_share
@@ -62,6 +62,7 @@ def info(
     >>> info(ConceptClass.from_rows(["00", "01", "11"]), only=["vc", "star"])["dimensions"]
     {'vc': 1, 'star': 2}
     """
+    require_class(concepts)
     survey = Survey(concepts, scale, only)
     with within(time_limit):
         survey.run()

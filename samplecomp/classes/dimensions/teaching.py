@@ -5,7 +5,7 @@ from typing import NamedTuple
 from samplecomp.classes.dimensions.interval import Dimension, listed_in_time
 from samplecomp.classes.dimensions.one_inclusion import degrees
 from samplecomp.classes.dimensions.settings import require_total
-from samplecomp.core.concept_class import ConceptClass
+from samplecomp.core.concept_class import ConceptClass, require_class
 from samplecomp.core.example_index import label_columns
 from samplecomp.runtime.bits import lowest_bit
 from samplecomp.runtime.bitsets import agreements, floor_log2
@@ -40,6 +40,7 @@ def teaching_dimension(concepts: ConceptClass, time_limit: float | None = None) 
     >>> teaching_dimension(ConceptClass.from_rows(["100", "010", "001", "000"]))
     Dimension(lower=3, upper=3, witness=Lesson(concept=3, points=(0, 1, 2)))
     """
+    require_class(concepts)
     with within(time_limit):
         require_total(concepts, "the teaching dimension")
         hardest = Lesson(0, tuple(range(concepts.n_points)))
@@ -84,6 +85,7 @@ def teaching_dimension(concepts: ConceptClass, time_limit: float | None = None) 
 
 def recursive_teaching_dimension(concepts: ConceptClass, time_limit: float | None = None) -> Dimension[TeachingPlan]:
     """The least k such that the concepts can be removed one by one, each taught by k points among those left."""
+    require_class(concepts)
     with within(time_limit):
         require_total(concepts, "the recursive teaching dimension")
         if not listed_in_time(concepts):

@@ -10,7 +10,7 @@ from typing import Any, cast
 from samplecomp.classes.dimensions.interval import Dimension, listed_in_time
 from samplecomp.classes.dimensions.settings import require_binary, require_numeric
 from samplecomp.classes.dimensions.shattering import Name, Split, largest_shattered
-from samplecomp.core.concept_class import ConceptClass, Example
+from samplecomp.core.concept_class import ConceptClass, Example, require_class
 from samplecomp.core.labels import Label, to_label, to_number
 from samplecomp.runtime.bitsets import Column
 from samplecomp.runtime.errors import InputError
@@ -23,6 +23,7 @@ def vc_dimension(concepts: ConceptClass, time_limit: float | None = None) -> Dim
     >>> vc_dimension(ConceptClass.from_rows(["000", "001", "100", "1*1", "011"]))
     Dimension(lower=2, upper=2, witness=(0, 2))
     """
+    require_class(concepts)
     require_binary(concepts, "the VC dimension")
     if hasattr(concepts, "known_vc"):  # Graphical classes, which may be too large to list.
         known = cast(Any, concepts)
@@ -32,6 +33,7 @@ def vc_dimension(concepts: ConceptClass, time_limit: float | None = None) -> Dim
 
 def dual_vc_dimension(concepts: ConceptClass, time_limit: float | None = None) -> Dimension[tuple[int, ...]]:
     """The VC dimension of the transposed table. The witness lists rows."""
+    require_class(concepts)
     require_binary(concepts, "the dual VC dimension")
     if not concepts.n_points:
         return Dimension(0, 0, ())
@@ -40,6 +42,7 @@ def dual_vc_dimension(concepts: ConceptClass, time_limit: float | None = None) -
 
 def graph_dimension(concepts: ConceptClass, time_limit: float | None = None) -> Dimension[tuple[Example, ...]]:
     """The most pairs (x, y), the witness, on which the tests c(x) = y come out in every way."""
+    require_class(concepts)
 
     def splits_at(x: int, column: Column) -> Iterator[Split[Example]]:
         defined = sum(column.values())
@@ -53,6 +56,7 @@ def natarajan_dimension(
     concepts: ConceptClass, time_limit: float | None = None
 ) -> Dimension[tuple[tuple[int, Label, Label], ...]]:
     """The most triples (x, y, y'), the witness, on which every choice between y and y' is some concept's."""
+    require_class(concepts)
 
     def splits_at(x: int, column: Column) -> Iterator[Split[tuple[int, Label, Label]]]:
         # A label that only one row takes is of no use beyond dimension 1, and real-valued classes are full of them.
@@ -65,6 +69,7 @@ def natarajan_dimension(
 
 def pseudo_dimension(concepts: ConceptClass, time_limit: float | None = None) -> Dimension[tuple[Example, ...]]:
     """The most pairs (x, y), the witness, on which the tests c(x) <= y come out in every way."""
+    require_class(concepts)
     require_numeric(concepts, "the pseudo-dimension")
 
     def splits_at(x: int, column: Column) -> Iterator[Split[Example]]:
@@ -79,6 +84,7 @@ def fat_shattering_dimension(
     concepts: ConceptClass, scale: object, time_limit: float | None = None
 ) -> Dimension[tuple[Example, ...]]:
     """The most pairs (x, r), the witness, on which c(x) <= r - scale and c(x) >= r + scale combine in every way."""
+    require_class(concepts)
     require_numeric(concepts, "the fat-shattering dimension")
     margin = checked_scale(scale)
 

@@ -13,7 +13,7 @@ from samplecomp.classes.files.reading import ALL_LABELS, MOST_BYTES, Reading, no
 from samplecomp.classes.files.tables import CORNER, EXTRAS, are_placeholders, parse_table
 from samplecomp.core.class_document import FORMAT
 from samplecomp.core.class_writer import annotations, class_to_json
-from samplecomp.core.concept_class import ConceptClass
+from samplecomp.core.concept_class import ConceptClass, require_class
 from samplecomp.core.labels import UNDEFINED, label_to_json
 from samplecomp.runtime.errors import InputError, TooLargeError
 from samplecomp.runtime.files import PathLike, require_writable, write_file
@@ -25,6 +25,7 @@ _AS_IT_STANDS = Reading(labels=frozenset([ALL_LABELS]))
 
 def save_class(concepts: ConceptClass, path: PathLike) -> None:
     """Write a .txt, .csv or .json file. JSON holds every class; the others refuse one that they would change."""
+    require_class(concepts)
     suffix = class_suffix(path)
     require_writable(path)
     if suffix != ".txt" or not _is_compact(concepts):

@@ -1,6 +1,5 @@
 """`samplecomp export`."""
 
-import sys
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
@@ -80,7 +79,7 @@ def _write(
     *,
     by_kind: bool = False,
 ) -> None:
-    from samplecomp.report.console import plain
+    from samplecomp.report.console import print_file, print_lines
     from samplecomp.report.export import export, table_format
 
     format = table_format(out, format)
@@ -94,6 +93,8 @@ def _write(
         try:
             write_file(out, text.encode())
         except InputError:
-            sys.stdout.write(text)
+            print_file(text)
             raise
-    sys.stdout.write(f"Wrote {plain(out)}\n" if out else text)
+        print_lines(f"Wrote {out}")
+    else:
+        print_file(text)

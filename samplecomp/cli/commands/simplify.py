@@ -64,4 +64,4 @@ def simplify(
         print_simplified(given[0], found, table=table, by_orbits=orbits)
 
     in_place = out is not None and out.resolve() == result.resolve()
-    run_search(search, time_limit, out, table, False, json, in_place=in_place, view=view)
+    run_search(search, time_limit, out, table, False, json, in_place=in_place, keep_scheme=True, view=view)

@@ -112,6 +112,7 @@ def run_search(
     json: bool,
     *,
     in_place: bool = False,
+    keep_scheme: bool = False,
     view: Callable[["Result"], None] | None = None,
 ) -> None:
     destination = Destination(out, time_limit, in_place=in_place)
@@ -146,7 +147,7 @@ def run_search(
     with shown_even_if_unsaved(show):
         if out and interrupted and not in_place:  # Ctrl-C may be meant to rescue the earlier file.
             destination.path = unused_name(out, "interrupted")
-        result = destination.save(result)
+        result = destination.save(result, keep_scheme=keep_scheme)
     if obstacle:
         raise obstacle
     if interrupted:

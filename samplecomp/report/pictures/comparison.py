@@ -9,10 +9,13 @@ from samplecomp.report.comparison import optimum_text, reduction_cells
 from samplecomp.report.phrases import shortened
 from samplecomp.report.pictures.figures import BLUE, GREEN, GREY, INK, ORANGE, Picture, style_axes
 from samplecomp.report.pictures.lettering import FONT_SIZE, LITERAL, legible
+from samplecomp.runtime.errors import InputError
 
 
 def plot_comparison(report: Comparison, *, title: str | None = None) -> Figure:
     """A bar of points and bits for each row of `reduce`, inside the outline of its theorem's bound."""
+    if not isinstance(report, Comparison):
+        raise InputError(f"plot_comparison takes the report of compare, not {type(report).__name__}")
     rows = report.rows
     figure = Picture(figsize=(6.0, 1.7 + 0.3 * len(rows)), layout="constrained")
     axes = figure.add_subplot()

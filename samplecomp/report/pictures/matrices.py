@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 from matplotlib.figure import Figure
 
+from samplecomp.checking.given import given_scheme
 from samplecomp.checking.results import verify_result
 from samplecomp.classes.load import load
 from samplecomp.core.concept_class import ConceptClass, SampleLike
@@ -14,7 +15,7 @@ from samplecomp.core.table import TableScheme
 from samplecomp.report.choosing import MessageLike, chosen_rows
 from samplecomp.report.concept_names import predictor_names
 from samplecomp.report.explanation import lower_reason, verdict
-from samplecomp.report.listings import reading_order, scheme_of, table_of
+from samplecomp.report.listings import reading_order, table_of
 from samplecomp.report.phrases import counted, message_text, shortened
 from samplecomp.report.pictures.grids import Grid, chosen, draw_grids, draw_image, draw_key, is_readable
 from samplecomp.report.pictures.lettering import legible, name_text
@@ -59,15 +60,16 @@ def plot_scheme(
     Points on a line or in the plane are drawn where they lie, unless `table` or `beside_class` asks for a table.
     `beside_class` puts the class to its left. As with `export`, a result is checked first, unless `verify` is false.
     """
+    given = given_scheme(scheme, "plot_scheme")
     if verify and isinstance(scheme, Result):
         scheme = verify_result(scheme)
     concepts, sheet = scheme.concepts, Sheet()
     if messages or samples:
-        rows, examples = chosen_rows(scheme_of(scheme), messages, samples)
-        size = scheme_of(scheme).size
+        rows, examples = chosen_rows(given, messages, samples)
+        size = given.size
     else:
         try:
-            whole = table_of(scheme)
+            whole = table_of(given)
         except TooLargeError as error:
             raise TooLargeError(f"{error}; choose a sample to draw (--sample, or `samples` in Python)") from None
         rows, examples, size = whole.with_rows(reading_order(whole)), [], whole.size

@@ -7,11 +7,14 @@ from typing import Any, Literal
 
 import numpy as np
 
+from samplecomp.checking.bounds import verify_evidence
 from samplecomp.checking.results import with_scheme
+from samplecomp.classes.building import whole
 from samplecomp.core.concept_class import ConceptClass, Sample
 from samplecomp.core.evidence import Counting
 from samplecomp.core.kind import Kind
 from samplecomp.core.labels import Label
+from samplecomp.core.methods import COMPLETED
 from samplecomp.core.question import Question
 from samplecomp.core.result import Result
 from samplecomp.core.scheme import Message, Scheme
@@ -24,13 +27,12 @@ from samplecomp.runtime.errors import InputError, OutOfTime, TooLargeError
 from samplecomp.solver.counting import counting_bound
 from samplecomp.solver.rules.exact import RuleSat
 from samplecomp.solver.rules.needs import needs_of, without_unsent_rows
+from samplecomp.solver.rules.proving import prove_forbidden
 from samplecomp.solver.rules.rule import Allow, Predicts, Rule
 from samplecomp.solver.rules.search import MenuSearch, finish
 from samplecomp.solver.rules.stable import by_exact_cover
 from samplecomp.solver.scheduler import Cost, Scheduler
 from samplecomp.solver.workspace import Workspace
-
-COMPLETED = "a completed rule"
 
 _MOST_EAGER_CLAUSES = 30_000
 _MOST_FORCING_CLAUSES = 2_000_000
@@ -45,14 +47,16 @@ Attempt = Generator[Cost, None, TableScheme | RuleSat | None]
 class Completion:
     """What became of a rule. `result` holds the scheme if there is one, and never a lower bound.
 
-    `samples` cannot all be served under the rule. `forced` maps each message that every completion sends to the values
-    that they all give it, by column. It is None unless it was asked for and found in time.
+    `samples` cannot all be served under the rule. That `rests_on` a checked count, a checked DRAT proof, or only the
+    SAT solver's word. `forced` maps each message that every completion sends to the values that they all give it, by
+    column. It is None unless it was asked for and found in time.
     """
 
     result: Result
     size: int
     samples: tuple[Sample, ...] = ()
     forced: dict[Message, dict[int, Label]] | None = None
+    rests_on: Literal["count", "proof", "solver"] | None = None
 
     @property
     def scheme(self) -> Scheme | None:
@@ -92,8 +96,7 @@ def complete(
     Question(concepts, kind)
     if kind.weighs_errors:
         raise InputError("a rule cannot be completed under a loss, nor in agnostic regression; Encoding takes those")
-    if not isinstance(size, int | np.integer) or size < 0:
-        raise InputError(f"the size must be a whole number, 0 or more, not {size!s:.60}")
+    size = whole(size, "the size")
     for name, given in (("never_keep", never_keep), ("never_send", never_send)):
         if isinstance(given, str | Message) or not isinstance(given, Collection):
             raise InputError(f"{name} must be a list, not {given!r:.60}")
@@ -113,13 +116,19 @@ def _answers(answer: Completion, work: Workspace, rule: Rule, forced: bool) -> I
         raise TooLargeError(f"{work.problem.concepts.name} has too many samples to find the forced entries")
     is_tiny = n_clauses <= _MOST_EAGER_CLAUSES
     if not is_tiny and isinstance(bound := counting_bound(work, rule.size), Counting):  # Too hard for SAT.
+        verify_evidence(work.problem.concepts, work.problem.kind, bound)
         rows, points = work.problem.concepts.rows(), bound.clash.points
-        yield replace(answer, samples=tuple(tuple((x, rows[c][x]) for x in points) for c in bound.clash.concepts))
+        clash = tuple(tuple((x, rows[c][x]) for x in points) for c in bound.clash.concepts)
+        yield replace(answer, samples=clash, rests_on="count")
         return
     found = finish(_by_length(work, rule) if is_tiny else _search(work, rule))
     if isinstance(found, RuleSat):
         limits.progress("the rule fails: looking for few samples that show it")
-        yield from (replace(answer, samples=_spelled(work.problem, some)) for some in found.ever_fewer_forbidding())
+        for samples in found.ever_fewer_forbidding():
+            yield (answer := replace(answer, samples=_spelled(work.problem, samples), rests_on="solver"))
+        with suppress(TooLargeError):
+            prove_forbidden(rule, samples)
+            yield replace(answer, rests_on="proof")
         return
     limits.progress("checking the scheme on every sample")
     yield (answer := replace(answer, result=with_scheme(answer.result, found, COMPLETED)))

@@ -10,11 +10,12 @@ from samplecomp.backends.sat import Sat
 from samplecomp.core.concept_class import distinct_rows
 from samplecomp.core.labels import UNDEFINED, Label, to_label
 from samplecomp.core.table import TableScheme
-from samplecomp.encodings.constraints import Constraints, Uses
+from samplecomp.encodings.constraints import Uses
 from samplecomp.encodings.diagram import Diagram
 from samplecomp.runtime.bits import Array
 from samplecomp.runtime.limits import require_memory
 from samplecomp.solver.cdcl import search
+from samplecomp.solver.rules.formula import RuleFormula
 from samplecomp.solver.rules.rule import OPEN, Rule
 from samplecomp.solver.rules.search import finish, unserved_on
 from samplecomp.solver.scheduler import Cost
@@ -25,15 +26,10 @@ _MOST_ADDED_SAMPLES, _LONGEST_ADDED = 2_500, 6
 
 
 class RuleSat:
-    """A free predictor is encoded without its fixed entries. They only bar its message from the samples they fail."""
-
     def __init__(self, rule: Rule, seed: int) -> None:
         self._rule, self._menu, self._sat = rule, rule.menu, Sat(seed=seed % 2**30)
-        self._constraints = Constraints(rule.problem, rule.menu.messages)
-        self._formula, self._sendable = self._constraints.formula, rule.menu.offered
-        if (picks := self._constraints.picks) is not None:
-            self._sendable = self._sendable & (self._menu.suits & (picks != 0)).any(axis=1)
-            self._formula.add_clauses(-picks[self._sendable[:, None] & ~self._menu.suits & (picks != 0), None])
+        self._encoded = RuleFormula(rule)
+        self._constraints = self._encoded.constraints
         self.samples, self._demands = rule.problem.maximal[:0], np.zeros(0, np.int32)
         self._uses = Uses(self._demands, self._demands, self._demands)
 
@@ -43,14 +39,8 @@ class RuleSat:
         if not len(samples):
             return
         yield Cost(300 + self._menu.messages.clause_count(samples))
-        demands = self._formula.new_variables(len(samples))
-        uses = self._constraints.serve(samples, demands)
-        sets = self._menu.examples.as_sets(samples)[1][uses.sample]
-        barred = ~(self._menu.allows(sets, uses.message) & self._sendable[uses.message])
-        self._formula.add_clauses(-uses.literal[barred, None])
-        if stable_within is not None:
-            self._constraints.stabilise(stable_within, samples, uses)
-        self._sat.add(self._formula.drain())
+        demands, uses = self._encoded.serve(samples, stable_within)
+        self._sat.add(self._encoded.formula.drain())
         require_memory(self._sat.n_clauses * _BYTES_PER_CLAUSE, "the SAT solver")
         uses = uses._replace(sample=uses.sample + len(self.samples))
         self._uses = Uses(*map(np.concatenate, zip(self._uses, uses, strict=True)))
@@ -64,7 +54,7 @@ class RuleSat:
         """The truth of each literal, the examples that each message gets right, and whether it can be sent."""
         truth = self._constraints.truth(np.array(self._sat.model()))
         right = self._menu.examples.right_on(self._constraints.predictors(truth)) | self._rule.sure
-        return truth, right, self._sendable & self._menu.can_serve(right)
+        return truth, right, self._encoded.sendable & self._menu.can_serve(right)
 
     def unserved(self, most: int, rng: random.Random) -> Generator[Cost, None, Array]:
         return unserved_on(self._menu, *self._model()[1:], most, rng)

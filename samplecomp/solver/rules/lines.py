@@ -2,21 +2,23 @@
 
 import re
 from collections.abc import Iterable
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from samplecomp.core.concept_class import ConceptClass
+from samplecomp.classes.written import written_examples, written_message
+from samplecomp.core.concept_class import ConceptClass, Example
 from samplecomp.core.kind import Kind
+from samplecomp.core.labels import Label, to_label
 from samplecomp.core.scheme import Message
 from samplecomp.runtime.errors import InputError
 
-_LINE = re.compile(r"\{(?P<kept>.*)\}\s*(?:bits\s+(?P<bits>[01]*))?\s*->(?P<entries>.*)")
+_LINE = re.compile(r"(?P<message>\{.*\}[^{}]*?)->(?P<entries>.*)")
 _FORM = "write MESSAGE -> VALUES, as in '{0: 1, 3: 1} -> 1 1 ? 1' or '{0: 1} -> 2: 0', or MESSAGE -> never"
 
 
 class WrittenRule(NamedTuple):
     """The arguments of `complete` that the lines stand for."""
 
-    predicts: dict[Message, dict[int, str]]
+    predicts: dict[Message, dict[int, Label]]
     never_send: list[Message]
 
 
@@ -24,7 +26,7 @@ def read_rule(lines: Iterable[str], concepts: ConceptClass, kind: Kind) -> Writt
     """Blank lines, and those that start with #, are skipped.
 
     >>> read_rule(["{1: 0} -> ?0", "{} -> never"], ConceptClass.from_rows(["00", "11"]), Kind())
-    WrittenRule(predicts={Message(kept=((1, 0),), bits=''): {1: '0'}}, never_send=[Message(kept=(), bits='')])
+    WrittenRule(predicts={Message(kept=((1, 0),), bits=''): {1: 0}}, never_send=[Message(kept=(), bits='')])
     """
     rule = WrittenRule({}, [])
     for line in map(str.strip, lines):
@@ -39,9 +41,7 @@ def read_rule(lines: Iterable[str], concepts: ConceptClass, kind: Kind) -> Writt
 def _add_line(rule: WrittenRule, line: str, concepts: ConceptClass, kind: Kind) -> None:
     if not (parts := _LINE.fullmatch(line)):
         raise InputError(_FORM)
-    items = [item.strip() for item in parts["kept"].split(",") if item.strip()]
-    kept: list[Any] = concepts.examples(map(_pair, items)) if kind.labelled else list(map(concepts.column, items))
-    message, written = Message(tuple(kept), parts["bits"] or ""), parts["entries"].strip()
+    message, written = written_message(parts["message"], concepts, kind.labelled), parts["entries"].strip()
     if written == "never":
         rule.never_send.append(message)
         return
@@ -51,18 +51,11 @@ def _add_line(rule: WrittenRule, line: str, concepts: ConceptClass, kind: Kind) 
             raise InputError(f"an earlier line gives this message another value at {concepts.point_name(x)}")
 
 
-def _pair(item: str) -> tuple[str, str]:
-    point, colon, value = item.rpartition(":")
-    if not colon:
-        raise InputError(f"{item!r:.40} must be POINT: LABEL")
-    return point.strip(), value.strip()
-
-
-def _entries(written: str, concepts: ConceptClass) -> list[tuple[int, str]]:
+def _entries(written: str, concepts: ConceptClass) -> list[Example]:
     if ":" in written:
-        return [(concepts.column(point), value) for point, value in map(_pair, written.split(","))]
+        return written_examples(written, concepts)
     words = written.replace(",", " ").split()
     values = list(words[0]) if len(words) == 1 and concepts.n_points > 1 else words
     if len(values) != concepts.n_points:
         raise InputError(f"a predictor needs {concepts.n_points} values, one per point, with ? where it is open")
-    return list(enumerate(values))
+    return list(enumerate(map(to_label, values)))

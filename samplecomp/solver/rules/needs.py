@@ -38,7 +38,7 @@ def needed_entries(source: Result | Scheme) -> Array:
     The other entries may all change at once, and every sample is still served. Where the samples are too many to list,
     some of those count as needed, and so does all that a stable row lists as served.
     """
-    table = table_in(source)
+    table = table_in(source, "needed_entries")
     if table.kind.weighs_errors:
         return _needed_under_loss(table)
     examples = Examples(Problem(table.concepts, table.kind))

@@ -36,7 +36,7 @@ class Orbits(NamedTuple):
 
 def orbits(source: Result | Scheme) -> Orbits:
     """The automorphisms of the class that map the table to itself, and the orbits of its rows."""
-    table = table_in(source)
+    table = table_in(source, "orbits")
     if table.kind.weighs_errors:
         raise InputError("symmetries are not found under a loss, nor in agnostic regression")
     if table.predicts.size > _MOST_CELLS:

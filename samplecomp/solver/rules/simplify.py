@@ -10,13 +10,17 @@ from typing import Literal
 import numpy as np
 
 from samplecomp.backends.sat import Sat
+from samplecomp.checking.given import given_scheme
 from samplecomp.checking.results import with_scheme
-from samplecomp.core.result import Interrupted, Result, require_result
+from samplecomp.core.methods import SIMPLIFIED
+from samplecomp.core.result import Interrupted, Result
+from samplecomp.core.scheme import Scheme
 from samplecomp.core.table import MOST_SAVED_ROWS, TableScheme
 from samplecomp.encodings.encoding import Encoding
 from samplecomp.encodings.problem import Problem
 from samplecomp.runtime import limits
 from samplecomp.runtime.errors import InputError, OutOfTime, TooLargeError
+from samplecomp.schemes.certifying import certify
 from samplecomp.schemes.constructions.catalogue import CONSTRUCTIONS
 from samplecomp.schemes.constructions.starting import starting_schemes
 from samplecomp.solver.cdcl import search
@@ -31,7 +35,6 @@ from samplecomp.solver.rules.thinning import thinner_covers
 from samplecomp.solver.workspace import Workspace
 
 Fewest = Literal["messages", "predictors"]
-SIMPLIFIED = "simplified"
 
 _CONFLICTS = 20_000
 _MOST_ENCODED_PAIRS = 150_000
@@ -42,7 +45,7 @@ _MOST_COUNTED_PAIRS = 300_000
 
 
 def simplify(
-    result: Result,
+    result: Result | Scheme,
     *,
     fewest: Fewest = "messages",
     time_limit: float | None = limits.DEFAULT_TIME_LIMIT,
@@ -53,21 +56,27 @@ def simplify(
 
     With `fewest="predictors"`, the distinct predictors count first. Among equals it takes the most symmetric. It stops
     when it no longer gains, or at the time limit. Ctrl-C raises `Interrupted`, which carries the best so far.
+    A scheme without a result goes through `certify` first.
 
     >>> from samplecomp import load, solve
     >>> len(simplify(solve(load("cube:3"))).scheme)
     8
     """
-    require_result(result, "simplify")
+    scheme = given_scheme(result, "simplify")
     if fewest not in ("messages", "predictors"):
         raise InputError(f"fewest must be messages or predictors, not {fewest!s:.60}")
+    with limits.within(time_limit), limits.reporting(progress):
+        return _simplified(result if isinstance(result, Result) else certify(scheme), fewest, seed)
+
+
+def _simplified(result: Result, fewest: Fewest, seed: int) -> Result:
     began, run = time.perf_counter(), _Simplifier(result, fewest, seed)
 
     def best() -> Result:
         return replace(run.result, seconds=result.seconds + time.perf_counter() - began)
 
     try:
-        with limits.within(time_limit), limits.reporting(progress), suppress(OutOfTime):
+        with suppress(OutOfTime):
             run.improve()
     except KeyboardInterrupt:
         raise Interrupted(best()) from None
@@ -94,7 +103,7 @@ class _Simplifier:
 
     def improve(self) -> None:
         limits.progress("checking the scheme on every sample")
-        self._table = table_in(self.result)
+        self._table = table_in(self.result, "simplify")
         self.result = with_scheme(self.result, self._table, self.result.method)
         self._size, self._floor, given = self._table.size, fewest_possible(self.result), self._table
         kind = self.result.kind

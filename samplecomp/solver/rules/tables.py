@@ -4,6 +4,7 @@ from fractions import Fraction
 
 import numpy as np
 
+from samplecomp.checking.given import given_scheme
 from samplecomp.checking.schemes import verified_table
 from samplecomp.core.concept_class import first_occurrences
 from samplecomp.core.example_index import slices
@@ -20,11 +21,9 @@ from samplecomp.schemes.peeling.examples import Examples
 _CELLS_PER_CHUNK = 1 << 22
 
 
-def table_in(source: Result | Scheme) -> TableScheme:
+def table_in(source: Result | Scheme, call: str) -> TableScheme:
     """The table of a scheme or of a result. A closed form is written out and checked."""
-    scheme = source.scheme if isinstance(source, Result) else source
-    if not isinstance(scheme, Scheme):
-        raise InputError("this takes a result that holds a scheme")
+    scheme = given_scheme(source, call)
     if scheme.agnostic:
         raise InputError("this scheme wraps another to make it agnostic, so it has no table of its own")
     if not scheme.concepts.listable:

@@ -1,13 +1,26 @@
 import random
 from dataclasses import replace
 from fractions import Fraction
+from unittest.mock import Mock
 
 import pytest
 from rule_oracle import RuledQuestion
 from small_cases import SETTINGS, Case, random_case
 
-from samplecomp import ConceptClass, InputError, Kind, Message, TooLargeError, complete, load
+from samplecomp import (
+    ConceptClass,
+    InputError,
+    Kind,
+    Message,
+    OutOfTime,
+    TooLargeError,
+    VerificationError,
+    complete,
+    load,
+)
 from samplecomp.solver.rules import complete as completing
+from samplecomp.solver.rules import proving
+from samplecomp.solver.rules.exact import RuleSat
 
 
 def random_rule(rng, setting):
@@ -36,6 +49,7 @@ def check_against_oracle(case, oracle, forced):
     assert answer.status == ("completed" if oracle.completes() else "forbidden"), case
     if answer.status == "forbidden":
         assert not oracle.completes(answer.samples), case
+        assert answer.rests_on in ("proof", "count"), case
         return answer.status
     assert case.fault(answer.scheme, oracle.size) is None, case
     for message, predictor, _ in answer.scheme.rows():
@@ -109,7 +123,24 @@ def test_a_rule_on_many_points_is_refuted_by_few_samples():
 
 
 def test_a_size_that_counting_rules_out_is_forbidden():
-    assert complete(load("cube:8"), Kind(labelled=False), size=3).status == "forbidden"
+    answer = complete(load("cube:8"), Kind(labelled=False), size=3)
+    assert (answer.status, answer.rests_on) == ("forbidden", "count")
+
+
+@pytest.mark.parametrize("obstacle", [OutOfTime, TooLargeError])
+def test_without_a_proof_it_is_the_word_of_the_solver(obstacle, monkeypatch):
+    monkeypatch.setattr(proving, "find_proof", Mock(side_effect=obstacle))
+    answer = complete(load("cube:2"), size=1, never_keep=[0])
+    assert (answer.status, answer.rests_on) == ("forbidden", "solver")
+
+
+def test_a_false_refutation_is_caught(monkeypatch):
+    monkeypatch.setattr(RuleSat, "ever_fewer_forbidding", lambda sat: [sat.samples[:1]])
+    with pytest.raises(VerificationError, match="disagree"):
+        complete(load("cube:2"), size=1, never_keep=[0])
+    monkeypatch.setattr(proving, "find_proof", lambda _: "0\n")
+    with pytest.raises(VerificationError, match="does not hold"):
+        complete(load("cube:2"), size=1, never_keep=[0])
 
 
 def test_a_time_out_decides_nothing():

@@ -164,7 +164,7 @@ def test_bad_input_is_refused():
     result = solve(load("cube:2"))
     with pytest.raises(InputError, match="messages or predictors"):
         simplify(result, fewest="bits")
-    with pytest.raises(InputError, match="holds a scheme"):
+    with pytest.raises(InputError, match="holds none"):
         simplify(replace(result, scheme=None))
     with pytest.raises(VerificationError):
         simplify(replace(result, scheme=replace(result.scheme, predicts=result.scheme.predicts * 0)))
