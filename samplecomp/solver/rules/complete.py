@@ -11,7 +11,6 @@ from samplecomp.checking.bounds import verify_evidence
 from samplecomp.checking.results import with_scheme
 from samplecomp.classes.building import whole
 from samplecomp.core.concept_class import ConceptClass, Sample
-from samplecomp.core.evidence import Counting
 from samplecomp.core.kind import Kind
 from samplecomp.core.labels import Label
 from samplecomp.core.methods import COMPLETED
@@ -25,6 +24,7 @@ from samplecomp.runtime import limits
 from samplecomp.runtime.bits import Array
 from samplecomp.runtime.errors import InputError, OutOfTime, TooLargeError
 from samplecomp.solver.counting import counting_bound
+from samplecomp.solver.matching import first_bounds
 from samplecomp.solver.rules.exact import RuleSat
 from samplecomp.solver.rules.needs import needs_of, without_unsent_rows
 from samplecomp.solver.rules.proving import prove_forbidden
@@ -115,10 +115,7 @@ def _answers(answer: Completion, work: Workspace, rule: Rule, forced: bool) -> I
     if forced and n_clauses > _MOST_FORCING_CLAUSES:
         raise TooLargeError(f"{work.problem.concepts.name} has too many samples to find the forced entries")
     is_tiny = n_clauses <= _MOST_EAGER_CLAUSES
-    if not is_tiny and isinstance(bound := counting_bound(work, rule.size), Counting):  # Too hard for SAT.
-        verify_evidence(work.problem.concepts, work.problem.kind, bound)
-        rows, points = work.problem.concepts.rows(), bound.clash.points
-        clash = tuple(tuple((x, rows[c][x]) for x in points) for c in bound.clash.concepts)
+    if not is_tiny and (clash := _outnumbering_samples(work, rule.size)):  # Counting is too hard for SAT.
         yield replace(answer, samples=clash, rests_on="count")
         return
     found = finish(_by_length(work, rule) if is_tiny else _search(work, rule))
@@ -139,6 +136,15 @@ def _answers(answer: Completion, work: Workspace, rule: Rule, forced: bool) -> I
         limits.progress("finding the forced entries")
         sat = finish(_with_samples_up_to(work, rule, work.problem.longest))
         yield replace(answer, forced={rule.messages[message]: values for message, values in sat.forced()})
+
+
+def _outnumbering_samples(work: Workspace, size: int) -> tuple[Sample, ...]:
+    """Samples that exclude each other and have too few messages under any rule, if a quick count finds some."""
+    if (bound := counting_bound(work, size) or next(first_bounds(work, size), None)) is None:
+        return ()
+    verify_evidence(work.problem.concepts, work.problem.kind, bound)
+    rows = work.problem.concepts.rows()
+    return tuple(tuple((x, rows[c][x]) for x in bound.clash.points) for c in bound.clash.concepts)
 
 
 def _count_clauses(work: Workspace, rule: Rule) -> float:

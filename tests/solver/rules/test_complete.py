@@ -122,8 +122,9 @@ def test_a_rule_on_many_points_is_refuted_by_few_samples():
     assert len({x for sample in answer.samples for x, _ in sample}) <= 5
 
 
-def test_a_size_that_counting_rules_out_is_forbidden():
-    answer = complete(load("cube:8"), Kind(labelled=False), size=3)
+@pytest.mark.parametrize(("spec", "kind", "size"), [("cube:8", Kind(labelled=False), 3), ("intervals:40", Kind(), 1)])
+def test_a_size_that_counting_rules_out_is_forbidden(spec, kind, size):
+    answer = complete(load(spec), kind, size=size)
     assert (answer.status, answer.rests_on) == ("forbidden", "count")
 
 
