@@ -1,7 +1,6 @@
 """The concept class: a table with one row per concept and one column per point."""
 
 import operator
-from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from fractions import Fraction
 from functools import cached_property
@@ -214,21 +213,6 @@ class ConceptClass(ShownInNotebooks):
         if not self.realizes(sample):
             raise InputError(f"no concept of {self.name} gets the whole sample right")
         return sample
-
-    def best_part(self, examples: Sequence[Example]) -> Sample:
-        """The examples that the best concept gets right. A predictor that does so too loses no more than any concept.
-
-        >>> ConceptClass.from_rows(["00", "11"]).best_part([(0, 0), (1, 1), (1, 1)])
-        ((1, 1),)
-        """
-        if any(label == UNDEFINED for _, label in examples):
-            raise InputError(f"{UNDEFINED} is not a label")
-        n_right = np.zeros(self.n_concepts, np.int64)
-        for (x, label), count in Counter(examples).items():
-            n_right += count * (self.example_table[:, x] == self.label_index.get(label, -2))
-        best = self.example_table[n_right.argmax()].tolist()
-        right = {x for x, label in examples if best[x] == self.label_index.get(label)}
-        return tuple((x, self.labels[best[x]]) for x in sorted(right))
 
     def realizes(self, sample: Sample) -> bool:
         return bool(self.consistent(sample).any())

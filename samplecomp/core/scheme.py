@@ -54,15 +54,9 @@ class Scheme(ShownInNotebooks, ABC):
 
     def compress(self, sample: SampleLike) -> Message:
         """The message for a sample, given as {point: label} or as (point, label) pairs."""
-        concepts, most = self.concepts, self.kind.max_sample
-        if self.kind.weighs_errors:
-            from samplecomp.core.losses import checked_sample
+        from samplecomp.core.compressing import sample_to_encode
 
-            return self.encode(checked_sample(concepts, self.kind, sample))
-        examples = concepts.examples(sample)
-        if most is not None and len(set(examples)) > most:
-            raise InputError(f"the sample has {len(set(examples))} examples, and this scheme is for at most {most}")
-        return self.encode(concepts.best_part(examples) if self.kind.agnostic else concepts.sample(examples))
+        return self.encode(sample_to_encode(self.concepts, self.kind, sample))
 
     def reconstruct(self, message: Message | Mapping[str, Any]) -> Predictor:
         """The predictor of a message, given as `compress` returns it or as {"kept": ..., "bits": ...}."""

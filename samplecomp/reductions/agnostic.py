@@ -14,6 +14,7 @@ from fractions import Fraction
 import numpy as np
 
 from samplecomp.classes.inflated import require_unit_labels
+from samplecomp.core.compressing import best_part
 from samplecomp.core.concept_class import ConceptClass, Example, SampleLike
 from samplecomp.core.labels import UNDEFINED
 from samplecomp.core.scheme import Message, Predictor, Scheme
@@ -52,7 +53,7 @@ class Agnostic(Scheme):
     def encode(self, sample: Sequence[Example]) -> Message:
         concepts = self.concepts
         if not self._regression:
-            return self.inner.encode(concepts.best_part(sample))
+            return self.inner.encode(best_part(concepts, sample))
         best = concepts.example_table[least_loss(concepts, sample, self.goal)].tolist()
         first = dict(reversed(sample))
         points, bits = self.inner.encode(tuple((x, concepts.labels[best[x]]) for x in sorted(first)))

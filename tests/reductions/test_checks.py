@@ -3,7 +3,7 @@ from pathlib import Path
 
 import pytest
 
-from samplecomp import ConceptClass, InputError, Message
+from samplecomp import InputError, Message
 from samplecomp.cli.main import run
 from samplecomp.reductions import agnostic, codes, inflation
 from samplecomp.reductions.checks import appendices, pools, reductions
@@ -59,7 +59,7 @@ def forgetful(encode):
         ("R4.2", codes, "lg", lambda lg: lambda count: lg(count) + 1),
         ("R4.4", inflation.BoundaryOnly, "block", lambda block: lambda self, x, y: block(self, x, y)[:1]),
         ("R5.4", inflation.ByPerturbation, "block", lambda block: lambda self, x, y: [(x, y)]),
-        ("R3.13", ConceptClass, "best_part", lambda best: lambda of, sample: best(of, set(sample))),
+        ("R3.13", agnostic, "best_part", lambda best: lambda of, sample: best(of, set(sample))),
         ("R4.9", agnostic, "least_loss", lambda best: lambda of, sample, goal: 0),
     ],
 )

@@ -136,5 +136,5 @@ def test_refusals():
         plot_one_inclusion(load([[label] for label in range(100)]))
     with pytest.raises(InputError, match="no concept"):
         plot_one_inclusion(load(["0*", "*0"]))
-    with pytest.raises(InputError, match="holds no scheme"):
+    with pytest.raises(InputError, match="holds none"):
         plot_scheme(samplecomp.Result(ODD, Kind()))
