@@ -16,11 +16,11 @@ Attempt = Callable[[Group, int, int], Generator[Cost | Finding, None, float | No
 """Tries a group with an effort and a seed. Returns how far it stayed from a scheme, or None if there is none."""
 
 _CONFLICTS_PER_EFFORT = 2_000
-_DOUBLINGS = 6
+_DOUBLINGS = 8
 _FEW_GENERATORS, _SLOWDOWN_IF_FEW = 2, 20
 """A small group leaves a wide class with nearly as many orbits as samples, so the other attacks are likelier."""
-_CLOSE, _FAVOUR_IF_CLOSE = 0.8, 12
-"""A group that comes this close to a scheme is the best lead there is, so its attempts are charged less."""
+_CLOSE, _FAVOUR_IF_CLOSE = 0.9, 15
+"""Once a group has come this close to a scheme, symmetry is the best lead there is, and is charged less."""
 _LARGEST_ORDER = 48
 _LARGEST_ORDER_WHEN_HUGE = 600
 _SAMPLES_PER_DRAW, _MOST_RIVALS = 700_000, 150
@@ -48,8 +48,8 @@ class _Candidate:
 
     @property
     def urgency(self) -> float:
-        """Lower is sooner. A group that came twice as close gets twice the effort."""
-        return self._spent * (self.distance or 1)
+        """Lower is sooner. A group that came twice as close gets about three times the effort."""
+        return float(self._spent * (self.distance or 1) ** 1.5)
 
 
 def _groups(work: Workspace, purpose: str) -> Iterator[Group]:
@@ -66,7 +66,7 @@ def _under_groups(work: Workspace, purpose: str, attempt: Attempt) -> Generator[
     """Take turns between a group of a kind not seen yet and the most promising one so far."""
     rng, groups = work.rng(f"{purpose} seeds"), _groups(work, purpose)
     candidates: dict[object, _Candidate] = {}
-    credit = 0
+    credit, factor = 0, 1.0
     # An attempt on many samples takes long, so it is worth looking at many groups first.
     n_samples = work.n_samples if work.named_group is None else 0
     n_rivals = min(1 + n_samples // _SAMPLES_PER_DRAW, _MOST_RIVALS)
@@ -74,7 +74,7 @@ def _under_groups(work: Workspace, purpose: str, attempt: Attempt) -> Generator[
     while True:
         due = None
         for group in islice(groups, n_rivals + _DRAWS_FOR_A_NEW_GROUP):
-            yield Cost(3_000)
+            yield Cost(3_000 * factor)
             if (look := group.fingerprint()) not in candidates:
                 untried[look] = group
             if len(untried) >= n_rivals:
@@ -93,8 +93,9 @@ def _under_groups(work: Workspace, purpose: str, attempt: Attempt) -> Generator[
         credit -= sum(candidate.effort for candidate in retry)
         for candidate in [due, *retry] if due else retry:
             steps = attempt(candidate.group, candidate.effort, rng.getrandbits(30))
-            is_close = candidate.distance is not None and candidate.distance < _CLOSE
-            candidate.record((yield from charged(steps, 1 / _FAVOUR_IF_CLOSE) if is_close else steps))
+            candidate.record((yield from charged(steps, factor)))
+            if candidate.distance is not None and candidate.distance < _CLOSE:
+                factor = 1 / _FAVOUR_IF_CLOSE
 
 
 def invariant_local_attack(target: Target) -> Steps:
