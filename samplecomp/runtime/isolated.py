@@ -14,7 +14,7 @@ from contextlib import ExitStack, closing, suppress
 from functools import partial
 from queue import Empty, SimpleQueue
 from subprocess import DEVNULL, PIPE, Popen
-from typing import BinaryIO, Literal, NamedTuple, TypeVar
+from typing import BinaryIO, Literal, NamedTuple, TypeVar, cast
 
 import cloudpickle
 
@@ -44,15 +44,20 @@ class Report(NamedTuple):
 def isolated(call: Callable[[], Item]) -> Item:
     """The value of a picklable call, within the current time limit."""
     with closing(race([partial(_once, call)])) as items:
-        return next(items)
+        return cast(Item, next(items))
 
 
 def _once(call: Callable[[], Item]) -> Iterator[Item]:
     yield call()
 
 
-def race(tasks: Sequence[Callable[[], Iterator[Item]]]) -> Generator[Item, None, None]:
-    """Run each picklable task in its own process, and yield items as they come. Closing this kills them all."""
+def race(
+    tasks: Sequence[Callable[[], Iterator[Item]]], idle_seconds: float | None = None
+) -> Generator[Item | None, None, None]:
+    """Run each picklable task in its own process, and yield items as they come. Closing this kills them all.
+
+    With `idle_seconds`, it also yields None whenever it has waited so long.
+    """
     reports: SimpleQueue[Report] = SimpleQueue()
     with ExitStack() as stack:
         for task in tasks:
@@ -60,15 +65,19 @@ def race(tasks: Sequence[Callable[[], Iterator[Item]]]) -> Generator[Item, None,
         running = len(tasks)
         while running:
             checkpoint()
-            with suppress(Empty):
-                report = reports.get(timeout=POLL_SECONDS)
-                if report.tag == "crash":
-                    raise TooLargeError(f"{report.detail}, likely for lack of memory")
-                if report.tag in ("error", "memory"):
-                    raise pickle.loads(report.pickled)
-                if report.tag == "item":
-                    yield pickle.loads(report.pickled)
-                running -= report.tag == "done"
+            try:
+                report = reports.get(timeout=idle_seconds or POLL_SECONDS)
+            except Empty:
+                if idle_seconds:
+                    yield None
+                continue
+            if report.tag == "crash":
+                raise TooLargeError(f"{report.detail}, likely for lack of memory")
+            if report.tag in ("error", "memory"):
+                raise pickle.loads(report.pickled)
+            if report.tag == "item":
+                yield pickle.loads(report.pickled)
+            running -= report.tag == "done"
 
 
 class Worker:

@@ -3,11 +3,12 @@
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
+from samplecomp.checking.results import consistent
 from samplecomp.core.question import most_kept
 from samplecomp.core.result import Result
 from samplecomp.runtime.errors import TooLargeError
 from samplecomp.runtime.limits import checkpoint, progress
-from samplecomp.solver.attack import Steps, with_finding
+from samplecomp.solver.attack import Finding, with_finding
 from samplecomp.solver.scheduler import Cost, Scheduler
 
 
@@ -15,7 +16,7 @@ class Plan(NamedTuple):
     """An attack's place in the schedule. It is dropped when its `size` is decided; without one it runs to its end."""
 
     name: str
-    begin: Callable[[], Steps]
+    begin: Callable[[], Iterator[Cost | Finding | Result]]
     size: int | None = None
     delay: float = 0.0
     share: float = 1.0
@@ -39,7 +40,7 @@ class Portfolio:
         self.result, self._planner, self._largest_size = result, planner, largest_size
         self.refusal: TooLargeError | None = None
         self._scheduler: Scheduler[Plan] = Scheduler()
-        self._started: dict[tuple[str, int | None], Steps] = {}
+        self._started: dict[tuple[str, int | None], Iterator[Cost | Finding | Result]] = {}
         self._charged: dict[tuple[str, int | None], Cost] = {}
         self._ranks: dict[int, int] = {}
         self._all_sizes = result.asked is not None
@@ -80,7 +81,10 @@ class Portfolio:
             step = next(self._started[plan.name, plan.size], None)
             if step is None or isinstance(step, Cost):
                 return step
-            self.result = with_finding(self.result, step)
+            if isinstance(step, Result):  # Another worker has checked it.
+                self.result = consistent(self.result.no_worse_than(step))
+            else:
+                self.result = with_finding(self.result, step)
             return Cost(0)
         except TooLargeError as error:
             self.refusal = error

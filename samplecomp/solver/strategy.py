@@ -1,14 +1,14 @@
 """The plan for one problem: bounds that are instant, then constructions, smaller classes and the roster's attacks."""
 
 from bisect import bisect_right
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import partial
 from weakref import WeakValueDictionary
 
 from samplecomp.backends.choice import Backend
 from samplecomp.core.kind import BY_EXAMPLE, Feature
 from samplecomp.core.result import Result
-from samplecomp.solver.attack import Target, with_finding
+from samplecomp.solver.attack import Known, Steps, Target, with_finding
 from samplecomp.solver.counting import counting_bound, density_bound
 from samplecomp.solver.general import construction_plan, general_plans, part_plans
 from samplecomp.solver.parts import restriction_attack
@@ -16,10 +16,11 @@ from samplecomp.solver.portfolio import Plan, Portfolio
 from samplecomp.solver.roster import ATTACKS, Aim, Attack, Timing
 from samplecomp.solver.rules.ties import with_rule_of_size
 from samplecomp.solver.scheduler import Cost
+from samplecomp.solver.seat import Seat
 from samplecomp.solver.workspace import MOST_QUICK_SAMPLES, Workspace
 
 _FAVOUR = 20
-"""How much sooner an attack joins, and how much more work it gets, when the user or a worker's aim favours it."""
+"""How much sooner an attack joins, and how much more work it gets, when the user or the search's aim favours it."""
 _SLOWDOWN_PER_SIZE = 4
 _SLOWDOWN_WHEN_WIDE = 1.5
 """The lower end of a wide class is seldom its least size, so the sizes above it are nearly as urgent."""
@@ -30,11 +31,19 @@ _MOST_MESSAGES_FROM_ABOVE = 2_000_000
 
 
 def narrow(
-    work: Workspace, result: Result, backend: Backend | None = None, *, aim: Aim | None = None, whole: bool = True
+    work: Workspace,
+    result: Result,
+    backend: Backend | None = None,
+    *,
+    aim: Aim | None = None,
+    whole: bool = True,
+    seat: Seat | None = None,
+    extra_plans: Callable[[Known], list[Plan]] = lambda known: [],
 ) -> Iterator[Cost | Result]:
     """Ever better results, and the costs between them.
 
-    `aim` favours the attacks on one end. The search of a part, which is not `whole`, takes no parts of its own.
+    `aim` favours the attacks on one end. The search of a part, which is not `whole`, takes no parts of its own. One of
+    several workers has a `seat`.
     """
     for bound in (counting_bound, density_bound):
         if not result.settled and (evidence := bound(work, result.lower or 0)) is not None:
@@ -53,7 +62,10 @@ def narrow(
     general = general_plans(work, known) if backend is None else [construction_plan(work, known)]
     if backend is None and whole:
         general += part_plans(work, known, narrow, _narrow_part)
+    general += extra_plans(known)
     attacks = [attack for attack in (*ATTACKS, *[RESTRICTIONS] * whole) if attack.applies(work)]
+    if seat is not None:
+        attacks = _shared_out(attacks, seat)
     planner = _Planner(work, attacks, aim) if backend is None else partial(_backend_plans, work, backend)
     portfolio: Portfolio = Portfolio(result, general, planner, _largest_searched_size(work))
     yield from portfolio.run()
@@ -73,6 +85,15 @@ RESTRICTIONS = Attack(
     lowest_size_only=True,
 )
 """It runs the whole portfolio on smaller classes, so it stands here and not in the roster."""
+
+
+def _shared_out(attacks: list[Attack], seat: Seat) -> list[Attack]:
+    refuters = [attack for attack in attacks if attack.aim == "refute"]
+
+    def run(attack: Attack, target: Target) -> Steps:
+        return seat.sharing(attack.run(target), refuters.index(attack), len(refuters))
+
+    return [attack._replace(run=partial(run, attack)) if attack in refuters else attack for attack in attacks]
 
 
 def _largest_searched_size(work: Workspace) -> int:

@@ -103,7 +103,9 @@ def test_the_library_is_silent(capfd):
 
 
 def test_workers_agree_with_the_oracle(monkeypatch):
-    monkeypatch.setattr(parallel, "_ALONE_MICROSECONDS", -1)
+    monkeypatch.setattr(parallel, "_ALONE_MICROSECONDS", 0)
+    monkeypatch.setattr(strategy, "ATTACKS", ())  # Only in this process, so the answer must come from the helper.
+    monkeypatch.setattr(strategy, "RESTRICTIONS", strategy.RESTRICTIONS._replace(needs=lambda work: False))
     case = Case(load("warmuth").rows(), Kind())
     result = solve(case.concepts, case.kind, workers=2)
     case.check(verify(result))
