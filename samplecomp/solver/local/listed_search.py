@@ -12,7 +12,7 @@ from samplecomp.solver.group import Group
 from samplecomp.solver.local.cover import NOT_KEPT, Rules, State
 from samplecomp.solver.local.repairs import ANY, Listing, Scratch
 from samplecomp.solver.local.search import LocalSearch, improve
-from samplecomp.solver.local.space import Space, is_dense, listed_space, read_sample
+from samplecomp.solver.local.space import Space, listed_space, numbering, read_sample
 from samplecomp.solver.local.walk import MOST_TARGETS, N_QUEUED, N_STARTED, WEIGHT_SHIFT, new_walk
 
 _improve = Kernel(improve)
@@ -32,15 +32,12 @@ class ListedSearch(LocalSearch):
 
     def enter_all(self, diagram: Diagram) -> None:
         """Take up every sample."""
-        problem = self.problem
-        numbering = Diagram.complete(problem.n_points, problem.radix) if is_dense(problem, diagram) else diagram
-        require_memory(numbering.n_samples * 24, "the local search")
-        self.enter(listed_space(problem, numbering), numbering.n_samples)
-        if numbering is not diagram:  # What is no sample counts as covered twice, so that it never matters.
-            self._first_counts = (~diagram.among_all()).view(np.int8) * np.int8(2)
-            self._walk.cells[:] = self._first_counts
+        diagram, void = numbering(self.problem, diagram)
+        require_memory(diagram.n_samples * 24, "the local search")
+        self.enter(listed_space(self.problem, diagram), diagram.n_samples, void)
 
-    def enter(self, space: Space, n_samples: int) -> None:
+    def enter(self, space: Space, n_samples: int, void: Array | None) -> None:
+        """An id that is `void` stands for no sample. It counts as covered twice, so that it never matters."""
         n_points = self.problem.n_points
         self._rules, self._leaders = self._make_rules()
         order, n_leaders = len(self._rules.point_images), len(self._leaders)
@@ -63,6 +60,8 @@ class ListedSearch(LocalSearch):
             Listing(space, self._rules, state, scratch),
             new_walk(n_samples, n_leaders, self._seed),
         )
+        if void is not None:
+            self._walk.cells[:] = self._first_counts = void * np.int8(2)
 
     def _padded(self, table: Array) -> Array:
         wide = np.zeros((len(table), self._width), np.int32)

@@ -42,10 +42,15 @@ def listed_space(problem: Problem, diagram: Diagram, orbit: Array = _NONE, deleg
     return Space(reach, diagram.edges, orbit, delegates, *scratch, complete)
 
 
-def is_dense(problem: Problem, diagram: Diagram) -> bool:
-    """Whether to search the complete diagram, where arithmetic replaces the walk, and pass over what is no sample."""
-    n_strings = int((problem.radix + 1) ** problem.n_points)
-    return diagram.n_samples < n_strings <= min(_MOST_STRINGS, _MOST_STRINGS_PER_SAMPLE * diagram.n_samples)
+def numbering(problem: Problem, diagram: Diagram) -> tuple[Diagram, Array | None]:
+    """The diagram to search in, and which of its paths are no samples.
+
+    In the complete diagram arithmetic replaces the walk, which pays unless the samples are a small part of it.
+    """
+    n_strings = (problem.radix + 1) ** problem.n_points
+    if diagram.n_samples < n_strings <= min(_MOST_STRINGS, _MOST_STRINGS_PER_SAMPLE * diagram.n_samples):
+        return Diagram.complete(problem.n_points, problem.radix), ~diagram.among_all()
+    return diagram, None
 
 
 @hot
