@@ -64,3 +64,10 @@ def test_help_shows_no_python_types(module_of, capsys):
     for name in module_of:
         assert run([name, "--help"]) == 0
     assert not re.search(r"<\w+>", capsys.readouterr().out)
+
+
+def test_a_small_solve_loads_no_heavy_library(tmp_path):
+    path = tmp_path / "class.txt"
+    path.write_text("\n".join(f"{row:06b}" for row in range(3, 64, 2)))
+    script = SCRIPT + "assert not {'numba', 'rich', 'scipy', 'igraph', 'networkx', 'psutil'} & set(sys.modules)"
+    subprocess.run([sys.executable, "-c", script, "solve", path], capture_output=True, check=True)
