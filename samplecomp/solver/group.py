@@ -66,10 +66,10 @@ class Group:
         orbits = np.unique(self.cells.min(axis=0), return_counts=True)[1]
         return *sorted(zip(*(each.sum(axis=1).tolist() for each in fixed), strict=True)), *sorted(orbits.tolist())
 
-    def promise(self) -> float:
-        """High for a large group whose elements fix few points. Those that fix many seldom leave room for a scheme."""
+    def room(self) -> float:
+        """At most 1, and lower the more points some element fixes. Such a group seldom leaves room for a scheme."""
         most_fixed = (self.cells[1:] == np.arange(self.cells.shape[1])).sum(axis=1).max(initial=0) / self.radix
-        return float(np.log2(len(self)) - most_fixed / 2)
+        return float(2 ** (-most_fixed / 2))
 
     def inverses(self) -> "Group":
         return Group(self.cells.argsort(axis=1).astype(np.int32), self.radix)

@@ -1,5 +1,6 @@
 """Imposed symmetry: look for a scheme that a small group leaves unchanged. Failing to find one proves nothing."""
 
+import math
 from collections.abc import Callable, Generator, Iterator
 from functools import partial
 from itertools import count, islice, repeat
@@ -12,11 +13,16 @@ from samplecomp.solver.scheduler import Cost, charged
 from samplecomp.solver.symmetry import random_subgroups
 from samplecomp.solver.workspace import Workspace
 
-Attempt = Callable[[Group, int, int], Generator[Cost | Finding, None, float | None]]
-"""Tries a group with an effort and a seed. Returns how far it stayed from a scheme, or None if there is none."""
+Attempt = Callable[[Group, int, int, float], Generator[Cost | Finding, None, float | None]]
+"""Tries a group with an effort and a seed, and goes on for longer if it comes within the given distance of a scheme.
+
+Returns how far it stayed from one, or None if there is none.
+"""
 
 _CONFLICTS_PER_EFFORT = 2_000
-_DOUBLINGS = 8
+_DOUBLINGS = 4
+_LUCKY = 0.5
+"""An attempt that comes this much closer than its group usually does is worth going on with."""
 _FEW_GENERATORS, _SLOWDOWN_IF_FEW = 2, 20
 """A small group leaves a wide class with nearly as many orbits as samples, so the other attacks are likelier."""
 _CLOSE, _FAVOUR_IF_CLOSE = 0.9, 15
@@ -37,19 +43,23 @@ def _efforts() -> Iterator[int]:
 
 class _Candidate:
     def __init__(self, group: Group) -> None:
-        self.group, self._efforts = group, _efforts()
-        self.effort, self._spent = next(self._efforts), 0
+        self.group, self._room, self._efforts = group, group.room(), _efforts()
+        self.effort, self._spent = next(self._efforts), 0.0
         self.distance: float | None = None
 
+    def spend(self, factor: float, cost: Cost) -> float:
+        self._spent += cost
+        return cost * factor
+
     def record(self, distance: float | None) -> None:
-        self.distance = distance and min(distance, self.distance or distance)
-        self._spent += self.effort
+        """A single attempt can be lucky, so the distance is a running geometric mean."""
+        self.distance = distance and math.sqrt(distance * (self.distance or distance))
         self.effort = next(self._efforts)
 
     @property
     def urgency(self) -> float:
-        """Lower is sooner. A group that came twice as close gets about three times the effort."""
-        return float(self._spent * (self.distance or 1) ** 1.5)
+        """Lower is sooner. A group that came twice as close gets four times the work."""
+        return self._spent * (self.distance or 1) ** 2 / self._room
 
 
 def _groups(work: Workspace, purpose: str) -> Iterator[Group]:
@@ -80,7 +90,7 @@ def _under_groups(work: Workspace, purpose: str, attempt: Attempt) -> Generator[
             if len(untried) >= n_rivals:
                 break
         if untried:
-            look = max(untried, key=lambda look: untried[look].promise())
+            look = max(untried, key=lambda look: len(untried[look]) * untried[look].room())
             due = candidates[look] = _Candidate(untried.pop(look))
             credit += 1
         else:
@@ -92,8 +102,8 @@ def _under_groups(work: Workspace, purpose: str, attempt: Attempt) -> Generator[
         retry = [best] if best is not None and best.effort <= credit else []
         credit -= sum(candidate.effort for candidate in retry)
         for candidate in [due, *retry] if due else retry:
-            steps = attempt(candidate.group, candidate.effort, rng.getrandbits(30))
-            candidate.record((yield from charged(steps, factor)))
+            steps = attempt(candidate.group, candidate.effort, rng.getrandbits(30), _LUCKY * (candidate.distance or 0))
+            candidate.record((yield from charged(steps, partial(candidate.spend, factor))))
             if candidate.distance is not None and candidate.distance < _CLOSE:
                 factor = 1 / _FAVOUR_IF_CLOSE
 
@@ -102,12 +112,12 @@ def invariant_local_attack(target: Target) -> Steps:
     work = target.work
     steps = _under_groups(work, "local", partial(invariant_local_search, target))
     if work.wide and work.named_group is None and len(work.automorphisms) <= _FEW_GENERATORS:
-        return charged(steps, _SLOWDOWN_IF_FEW)
+        return charged(steps, lambda cost: cost * _SLOWDOWN_IF_FEW)
     return steps
 
 
 def invariant_cdcl_attack(target: Target) -> Steps:
     work = target.work
     return _under_groups(
-        work, "cdcl", lambda group, effort, seed: cdcl_attack(target, group, effort * _CONFLICTS_PER_EFFORT, seed)
+        work, "cdcl", lambda group, effort, seed, _: cdcl_attack(target, group, effort * _CONFLICTS_PER_EFFORT, seed)
     )

@@ -1,13 +1,12 @@
 """Who works next. Each participant gets a share of the work, on a clock that counts what they say they have spent."""
 
 import heapq
-from collections.abc import Callable, Generator
+from collections.abc import Callable, Generator, Iterator
 from itertools import count
-from typing import Generic, TypeVar, cast
+from typing import Any, Generic, TypeVar
 
 Participant = TypeVar("Participant")
 Step = TypeVar("Step")
-Returned = TypeVar("Returned")
 
 # The longer the favourites fail, the less they are favoured: by this time, the small shares are at their square roots.
 _EVENING_OUT_MICROSECONDS = 10_000_000
@@ -17,14 +16,14 @@ class Cost(float):
     """Microseconds of work, estimated from counted steps. No real clock is read, so a seed fixes the whole run."""
 
 
-def charged(steps: Generator[Step, None, Returned], factor: float) -> Generator[Step | Cost, None, Returned]:
-    """`steps` with its costs multiplied, which gives it that much less of the work."""
+def charged(steps: Iterator[Step], price: Callable[[Cost], float]) -> Generator[Step | Cost, None, Any]:
+    """`steps` with each cost replaced by its price, so that it gets more of the work, or less."""
     while True:
         try:
             step = next(steps)
         except StopIteration as end:
-            return cast(Returned, end.value)
-        yield Cost(step * factor) if isinstance(step, Cost) else step
+            return end.value
+        yield Cost(price(step)) if isinstance(step, Cost) else step
 
 
 class Scheduler(Generic[Participant]):

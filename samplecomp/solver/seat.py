@@ -7,7 +7,7 @@ each other, so each has a home with one worker, and gets the work there that the
 from dataclasses import dataclass
 
 from samplecomp.solver.attack import Steps
-from samplecomp.solver.scheduler import Cost
+from samplecomp.solver.scheduler import charged
 
 _SLOWDOWN_AWAY_FROM_HOME = 20
 
@@ -24,5 +24,4 @@ class Seat:
         """The steps of one of the refuting attacks, charged by whether its home is here."""
         homes = min(self.workers, n_refuters)
         factor = 1 / homes if refuter % homes == self.number % homes else _SLOWDOWN_AWAY_FROM_HOME
-        for step in steps:
-            yield Cost(step * factor) if self.in_company and isinstance(step, Cost) else step
+        return charged(steps, lambda cost: cost * factor if self.in_company else cost)

@@ -105,7 +105,7 @@ def test_every_drawn_group_maps_the_class_to_itself(spec):
 def test_the_affine_group_of_a_prime_is_drawn():
     work = workspace("cube:7")
     drawn = islice(random_subgroups(work.problem, work.automorphisms, random.Random(0), 42, 84), 60)
-    assert any(len(group) % 21 == 0 and group.promise() > 3 for group in drawn)
+    assert any(len(group) % 21 == 0 and group.room() > 0.5 for group in drawn)
 
 
 @pytest.mark.parametrize(("workers", "n_refuters"), [(2, 5), (3, 3), (8, 3)])

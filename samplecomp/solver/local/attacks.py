@@ -23,6 +23,8 @@ _WORK_PER_MICROSECOND = 110
 _LISTED_SPEED, _SLOWDOWN_UNDER_SYMMETRY = 1.8, 1.2
 _PROGRESS = 0.7
 _PLAIN_EPISODES = 2
+_LUCKY_EXTENSION = 3
+_SETTLING_PER_ORBIT, _MOST_SETTLING = 600, 10_000_000
 MICROSECONDS_PER_PAIR = 0.1
 WORK_PER_PAIR = 30
 """A search on ranges gets this many steps for each pair of a range and a message, before it splits the heaviest."""
@@ -95,11 +97,12 @@ def _run_on_pool(target: Target, search: PooledSearch) -> Iterator[Cost]:
 
 
 def invariant_local_search(
-    target: Target, group: "Group", effort: float, seed: int
+    target: Target, group: "Group", effort: float, seed: int, lucky: float = 0
 ) -> Generator[Cost | Found, None, float]:
     """Search the schemes that `group` leaves unchanged, for `effort` times what an easy instance would need.
 
-    Returns the fewest uncovered orbits, scaled: their count favours large groups, and their share small ones.
+    Returns the fewest uncovered orbits, scaled: their count favours large groups, and their share small ones. A run
+    that gets below `lucky` goes on for longer.
     """
     work = target.work
     problem, diagram, messages = work.problem, work.diagram, target.messages
@@ -124,7 +127,12 @@ def invariant_local_search(
     search.enter(
         listed_space(problem, diagram, orbit, delegates), n_orbits, None if void is None else np.arange(n_orbits) == 0
     )
-    uncovered = yield from run(search, 100_000, effort * (1_000_000 + 100 * n_orbits))
+    # A shorter run than `settling` says little about the group, so only a large problem is spared it.
+    settling = min(_SETTLING_PER_ORBIT * n_orbits, _MOST_SETTLING)
+    budget = settling + effort * (1_000_000 + 100 * n_orbits)
+    uncovered = yield from run(search, 100_000, budget)
+    if 0 < uncovered < lucky * math.sqrt(n_orbits):
+        uncovered = yield from run(search, 100_000, search.work_done + _LUCKY_EXTENSION * budget)
     if not uncovered:
         scheme = to_scheme(problem, messages, search.predictors())
         yield Found(scheme, f"local search under a group of order {len(group)}")

@@ -14,7 +14,7 @@ _WORK_PER_SAMPLE, _LEAST_WORK = 700, 3_000_000
 _LOOKS = 200
 _SHORTEST_SLICE, LONGEST_SLICE = 1_000_000, 4_000_000
 _KEPT_WEIGHT = 0.3
-_TOLERATED_FACTOR, _TOLERATED_EXCESS = 1.2, 2
+_TOLERATED_EXCESS = 2
 """An episode that ends only this much worse is still the start of the next."""
 
 
@@ -37,6 +37,6 @@ def in_episodes(search: ListedSearch) -> Iterator[float]:
             if search.work_done > reported + _SHORTEST_SLICE:
                 reported = search.work_done
                 yield fewest
-        if fewest <= accepted * _TOLERATED_FACTOR + _TOLERATED_EXCESS:
+        if fewest <= accepted + _TOLERATED_EXCESS:
             accepted, predictors, raised = fewest, best, ((search.weights() - 1) * _KEPT_WEIGHT).astype(np.int64)
         search.restart(predictors, raised)
