@@ -24,7 +24,7 @@ def workspace(spec, **kind):
     return Workspace(Problem(load(spec), Kind(**kind)), 0)
 
 
-@pytest.mark.parametrize(("n_labels", "labelled"), product([2, 3], [True, False]))
+@pytest.mark.parametrize(("n_labels", "labelled"), list(product([2, 3], [True, False])))
 def test_a_round_of_the_descent_finds_the_best_load_of_every_message(n_labels, labelled):
     n_points, slots = 4, np.array([1, 2, 1])
     samples = list(product(range(-1, n_labels), repeat=n_points))
