@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 
 class Certificate(NamedTuple):
-    """`theorem`, of the shipped `module`, takes the `data` and a run of its checker.
+    """`theorem`, of the shipped `module`, takes the class's listing, `settings`, `data` and a run of its checker.
 
     `work` is about how many steps that run takes. It is infinite for a checker that the kernel cannot run.
     """
@@ -15,6 +15,11 @@ class Certificate(NamedTuple):
     data_type: str
     data: str
     work: float
+    settings: tuple[int, ...] = ()
+
+    def applied(self, listing: str, name: str, tactic: str) -> str:
+        """The proof in Lean, when the data is defined as `name` and `tactic` runs the checker."""
+        return " ".join([self.theorem, listing, *map(str, self.settings), name, f"(by {tactic})"])
 
 
 def text_of(lines: Iterable[Iterable[int]]) -> str:

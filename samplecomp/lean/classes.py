@@ -28,10 +28,12 @@ class StatedClass(NamedTuple):
 
 def stated_class(concepts: ConceptClass, layout: Layout) -> StatedClass:
     table = concepts.table
-    if not concepts.is_partial and len(table) == layout.m**layout.n:
+    # One row is plainest as a table. As a cube with one label, it could be too wide for the check of a cube's samples.
+    may_be_family = len(table) > 1 and not concepts.is_partial
+    if may_be_family and len(table) == layout.m**layout.n:
         return StatedClass("Every labelling of the points.", "Total c", "lists_cube", None, 0)
     work: float = table.size * layout.m
-    if family := None if concepts.is_partial else _family(concepts):
+    if may_be_family and (family := _family(concepts)):
         about, condition, name = family
         masks = layout.masks(table[np.lexsort(table.T[::-1])])
         return StatedClass(about, f"Total c ∧ {condition}", f"lists_family ({name})", masks, work * (1 + layout.n / 4))

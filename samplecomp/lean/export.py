@@ -14,7 +14,8 @@ from samplecomp.core.result import Result, require_result
 from samplecomp.lean.classes import stated_class
 from samplecomp.lean.lower import lower_certificate
 from samplecomp.lean.masks import Layout
-from samplecomp.lean.sources import Theorem, project_files
+from samplecomp.lean.sources import project_files
+from samplecomp.lean.theorem import Theorem
 from samplecomp.lean.upper import upper_certificate
 from samplecomp.runtime.errors import InputError
 from samplecomp.runtime.files import PathLike, require_writable
@@ -55,7 +56,7 @@ def export_lean(
             raise InputError("Lean's kernel alone cannot check so wide a scheme, or a class with so long a table")
         files = project_files(theorem)
     _write(folder, files)
-    return LeanProject(folder, theorem.claim[0], theorem.by_kernel, left_out)
+    return LeanProject(folder, theorem.claim.words, theorem.by_kernel, left_out)
 
 
 def _require_covered(result: Result) -> None:

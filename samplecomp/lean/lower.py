@@ -83,10 +83,10 @@ def _weighted(
     work = len(samples) * layout.n * layout.m
     if isinstance(evidence, Density):
         work = work * layout.n + layout.n * len(samples) ** 2 // 8
-        return Certificate("Density", "density_sound listed", "List Weighted", data, work)
+        return Certificate("Density", "density_sound", "List Weighted", data, work)
     n_messages = len(layout.messages(max(samples, key=int.bit_count), size))
     work += len(samples) * n_messages * layout.n // 8
     if isinstance(evidence, Counting):
-        return Certificate("Weights", "counting_sound listed", "List Weighted", data, work)
+        return Certificate("Weights", "counting_sound", "List Weighted", data, work)
     work += len(samples) * n_messages * layout.m ** min(width, 30) // 8
-    return Certificate("Weights", "weights_sound listed", "List Weighted", data, work)
+    return Certificate("Weights", "weights_sound", "List Weighted", data, work)

@@ -10,8 +10,11 @@ from samplecomp.core.evidence import SampleRef
 from samplecomp.core.example_index import slices
 from samplecomp.runtime.bits import Array
 from samplecomp.runtime.bitsets import members, pack
+from samplecomp.runtime.limits import require_memory
 
 _CELLS_PER_CHUNK = 1 << 22
+_BYTES_PER_BIT = 2
+"""A mask is also written out, a few times over, as text."""
 
 
 def mask_of(examples: Iterable[int]) -> int:
@@ -44,6 +47,7 @@ class Layout(NamedTuple):
 
     def masks(self, table: Array) -> list[int]:
         """A mask for each row of label indices. A -1 gives no example."""
+        require_memory(len(table) * self.n * self.m * _BYTES_PER_BIT, "the data for Lean")
         found = []
         for some in slices(len(table), _CELLS_PER_CHUNK // (self.n * self.m + 1)):
             rows = table[some]

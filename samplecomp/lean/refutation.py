@@ -46,7 +46,7 @@ def refutation_certificate(
     texts, work = _core(encoding, lrat)
     data = f"Refutation.read [{symmetries}]\n  " + "\n  ".join([text_of(order[:n_ordered]), *texts])
     work += len(images) * len(encoding.concepts) * (layout.n * layout.m + len(encoding.concepts) // 8)
-    return Certificate("Refutation", "refutation_sound listed", "Refutation", data, work)
+    return Certificate("Refutation", "refutation_sound", "Refutation", data, work)
 
 
 def _core(encoding: Encoding, lrat: Lrat) -> tuple[list[str], int]:

@@ -2,63 +2,12 @@
 
 import json
 import re
-from dataclasses import dataclass
 from importlib.resources import files
 
-from samplecomp.core.concept_class import ConceptClass
-from samplecomp.core.kind import Kind
-from samplecomp.lean.certificate import Certificate, text_of
-from samplecomp.lean.classes import StatedClass
-from samplecomp.lean.lower import Lower
+from samplecomp.lean.certificate import text_of
+from samplecomp.lean.theorem import Theorem
 
 TOOLCHAIN = "leanprover/lean4:v4.33.0"
-_MOST_KERNEL_WORK = 20_000
-"""Each step takes the kernel about a millisecond and 100 kB."""
-
-
-@dataclass(frozen=True)
-class Theorem:
-    """`upper` shows a scheme of `size`. At least one end is there."""
-
-    concepts: ConceptClass
-    kind: Kind
-    stated: StatedClass
-    size: int | None
-    upper: Certificate | None
-    lower: Lower | None
-    wants_kernel: bool
-
-    @property
-    def certificates(self) -> dict[str, Certificate]:
-        ends = {"scheme": self.upper, "evidence": self.lower and self.lower.certificate}
-        return {name: certificate for name, certificate in ends.items() if certificate}
-
-    @property
-    def work(self) -> float:
-        return self.stated.work + sum(each.work for each in self.certificates.values())
-
-    @property
-    def by_kernel(self) -> bool:
-        """Whether the kernel runs the checkers. Otherwise they are compiled."""
-        return self.wants_kernel or self.work <= _MOST_KERNEL_WORK
-
-    @property
-    def claim(self) -> tuple[str, str, str]:
-        """In words, in Lean, and its proof from the two ends."""
-        exists = f"HasScheme concepts kind {self.size}"
-        if self.upper is not None and self.size == 0:
-            return "The least size is 0.", "LeastSize concepts kind 0", "⟨upper, fun k _ => Nat.zero_le k⟩"
-        if self.lower is None:
-            return f"There is a scheme of size {self.size}.", exists, "upper"
-        if self.lower.size == self.concepts.n_points:
-            return "No size is enough.", "∀ k, ¬ HasScheme concepts kind k", "impossible_of_refuted lower"
-        least, proof = self.lower.size + 1, "needsAtLeast_of_refuted lower"
-        needs = f"NeedsAtLeast concepts kind {least}"
-        if self.upper is None:
-            return f"Every scheme has size at least {least}.", needs, proof
-        if least == self.size:
-            return f"The least size is {least}.", f"LeastSize concepts kind {least}", f"⟨upper, {proof}⟩"
-        return f"The least size is from {least} to {self.size}.", f"{needs} ∧ {exists}", f"⟨{proof}, upper⟩"
 
 
 def project_files(theorem: Theorem) -> dict[str, str]:
@@ -104,7 +53,6 @@ def _statement(theorem: Theorem) -> str:
     fields = ", ".join(
         f"{name} := {json.dumps(bool(getattr(kind, name)))}" for name in ("labelled", "proper", "stable")
     )
-    words, claim, _ = theorem.claim
     paragraphs = [
         "import SampleComp.Definitions\nopen SampleComp",
         "\n".join(names),
@@ -112,7 +60,7 @@ def _statement(theorem: Theorem) -> str:
         f"/-- {stated.about} -/\ndef concepts : Class {concepts.n_points} {len(concepts.labels)} :=\n"
         f"  fun c => {stated.body}",
         f"def kind : Kind := {{ {fields} }}",
-        f"/-- {words} -/\ndef claim : Prop := {claim}",
+        f"/-- {theorem.claim.words} -/\ndef claim : Prop := {theorem.claim.lean}",
     ]
     return "\n\n".join(paragraphs) + "\n"
 
@@ -133,25 +81,26 @@ def _certificate(theorem: Theorem, checkers: list[str]) -> str:
 
 
 def _proof(theorem: Theorem) -> str:
-    run = "(by decide +kernel)" if theorem.by_kernel else "(by native_decide)"
-    stated, (_, _, conclusion) = theorem.stated, theorem.claim
-    listing = f"(.rows masks) concepts := {stated.theorem} {run}" if stated.masks else ".cube concepts := lists_cube"
+    tactic = "decide +kernel" if theorem.by_kernel else "native_decide"
+    stated = theorem.stated
+    listing, tie = ("(.rows masks)", f"{stated.theorem} (by {tactic})") if stated.masks else (".cube", stated.theorem)
     paragraphs = [
         "import Statement\nimport Certificate\nimport SampleComp.Sanity\nopen SampleComp",
-        f"theorem listed : Lists {listing}",
+        f"theorem listed : Lists {listing} concepts := {tie}",
     ]
     if theorem.upper:
-        proof = f"{theorem.upper.theorem} scheme {run}"
+        proof = theorem.upper.applied("listed", "scheme", tactic)
         paragraphs.append(f"theorem upper : HasScheme concepts kind {theorem.size} :=\n  {proof}")
-    if theorem.lower:
-        proof = f"{theorem.lower.certificate.theorem} evidence {run}"
-        if theorem.lower.part:
+    if lower := theorem.lower:
+        if lower.part:
             shape = f"{theorem.concepts.n_points} {len(theorem.concepts.labels)}"
-            whole = "(.rows masks)" if stated.masks else ".cube"
-            paragraphs.append(f"theorem isPart : checkPart {shape} {whole} kind part = true := {run[1:-1]}")
-            proof = f"part_sound listed isPart ({proof.replace('listed', '(lists_part isPart)')})"
-        paragraphs.append(f"theorem lower : ¬ HasScheme concepts kind {theorem.lower.size} :=\n  {proof}")
-    paragraphs += [f"theorem result : claim := {conclusion}", "#print claim\n#print axioms result"]
+            paragraphs.append(f"theorem isPart : checkPart {shape} {listing} kind part = true := by {tactic}")
+            of_part = lower.certificate.applied("(lists_part isPart)", "evidence", tactic)
+            proof = f"part_sound listed isPart ({of_part})"
+        else:
+            proof = lower.certificate.applied("listed", "evidence", tactic)
+        paragraphs.append(f"theorem lower : ¬ HasScheme concepts kind {lower.size} :=\n  {proof}")
+    paragraphs += [f"theorem result : claim := {theorem.claim.proof}", "#print claim\n#print axioms result"]
     return "\n\n".join(paragraphs) + "\n"
 
 

@@ -16,10 +16,12 @@ from samplecomp.runtime.bitsets import members, unpack_words
 from samplecomp.schemes.triggered import plainest
 
 _MOST_MARKS = 8_000
-"""Lean holds this many bits for each range."""
+"""Lean holds this many bits for each range and each concept."""
 _MOST_MARKS_IN_ALL = 100_000_000
 """A small table may have more for each, so that it needs no splitting."""
 _MOST_SPLIT_POINTS = 12
+_MARKS_PER_STEP = 800_000
+"""The kernel keeps every number that it computes. This many bits take as much memory as a step of other work."""
 
 
 def upper_certificate(table: TableScheme, layout: Layout, concepts: list[int] | None) -> Certificate:
@@ -33,14 +35,17 @@ def upper_certificate(table: TableScheme, layout: Layout, concepts: list[int] | 
         ranges = [ranges[row]._replace(allows=sample) for row, sample in served]
     # A row that is wrong on what it keeps serves no sample.
     ranges = sorted((each for each in ranges if not each.kept & ~each.allows), key=lambda each: layout.shown(each.kept))
-    most_marks = max(_MOST_MARKS, _MOST_MARKS_IN_ALL // len(ranges))
+    n_marked = len(ranges) + (1 if concepts is None else len(concepts))
+    most_marks = max(_MOST_MARKS, _MOST_MARKS_IN_ALL // n_marked)
     split = max(0, layout.n - int(math.log(most_marks, layout.m + 1)))
     if split > _MOST_SPLIT_POINTS and concepts is not None:
         clauses, steps = cover_proof(ranges, concepts, layout)
         data = f"Cover.mk ({_ranges_text(ranges)})\n  (readLines {clauses})\n  (readLines {steps})"
-        return Certificate("Cover", "cover_sound listed", "Cover", data, math.inf)
+        return Certificate("Cover", "cover_sound", "Cover", data, math.inf)
     work = len(ranges) * (layout.n * layout.m + 2**split + table.kind.stable * len(ranges) / 8)
-    return Certificate("Table", f"table_sound listed {split}", "List Range", _ranges_text(ranges), work)
+    numbers_each = 2**split + 2 * (layout.m + 2)  # One for each branch, and those that make its marks.
+    work += n_marked * numbers_each * (layout.m + 1) ** (layout.n - split) / _MARKS_PER_STEP
+    return Certificate("Table", "table_sound", "List Range", _ranges_text(ranges), work, (split,))
 
 
 def _row_ranges(table: TableScheme, layout: Layout) -> list[Range]:
@@ -85,7 +90,7 @@ def _from_triggers(table: TableScheme, triggers: Triggers, by_row: list[Range], 
         later.append((trigger, number))
     first, second = (text_of([tag, *members(trigger)] for trigger, tag in some) for some in (peeled, later))
     data = f"{{\n  peeled := readTagged {first}\n  later := readTagged {second}\n  ranges := {_ranges_text(ranges)} }}"
-    return Certificate("Triggers", "triggers_sound listed", "Triggers", data, math.inf)
+    return Certificate("Triggers", "triggers_sound", "Triggers", data, math.inf)
 
 
 def _ranges_text(ranges: Sequence[Range]) -> str:

@@ -16,7 +16,7 @@ from small_cases import Case, random_case, rows_of
 
 from samplecomp import ConceptClass, Kind, Result, construct, export_lean, load, open_result, solve
 from samplecomp.core.evidence import Weights, WeightTable
-from samplecomp.lean import sources, upper
+from samplecomp.lean import theorem, upper
 from samplecomp.schemes import triggered
 from samplecomp.solver.stable import cover
 
@@ -25,6 +25,7 @@ pytestmark = [pytest.mark.slow, pytest.mark.skipif(not shutil.which("lake"), rea
 ROOT = Path(__file__).parents[2]
 STANDARD_AXIOMS = {"propext", "Classical.choice", "Quot.sound"}
 TRIGGER_ATTACKS = ("exact cover", "local search on ranges", "peeling in a random order")
+WIDE_WITH_ONE_MESSAGE = [["01" * 13], ["a" * 100], ["0" * i + "*" * (24 - i) for i in range(1, 24)]]
 OWN_FILES = ("Statement.lean", "Certificate.lean", "Proof.lean")
 KINDS = [
     dict(zip(("labelled", "proper", "stable"), values, strict=True)) for values in product((True, False), repeat=3)
@@ -47,7 +48,7 @@ def lake(tmp_path_factory):
 
 @pytest.fixture
 def compiled(monkeypatch):
-    monkeypatch.setattr(sources, "_MOST_KERNEL_WORK", -1)
+    monkeypatch.setattr(theorem, "_MOST_KERNEL_WORK", -1)
 
 
 def axioms(built):
@@ -176,6 +177,10 @@ def test_triggers_on_narrow_classes(lake, tmp_path, compiled, monkeypatch):
         lake, [Result(scheme.concepts, scheme.kind, scheme, verified=True) for scheme in schemes], tmp_path
     )
     assert (tmp_path / "all" / "Proof.lean").read_text("utf-8").count("triggers_sound") == len(schemes)
+
+
+def test_wide_classes_with_tiny_schemes(lake, tmp_path):
+    assert_all_prove(lake, [solve(ConceptClass.from_rows(rows)) for rows in WIDE_WITH_ONE_MESSAGE], tmp_path)
 
 
 def test_names_stay_text(lake, tmp_path):

@@ -5,6 +5,7 @@ from dataclasses import replace
 from importlib.resources import files
 from pathlib import Path
 
+import numpy as np
 import pytest
 from command_line import command
 
@@ -21,6 +22,7 @@ from samplecomp import (
     solve,
 )
 from samplecomp.core.evidence import Counting, Unchecked
+from samplecomp.lean.masks import Layout
 
 SAVED = Path(__file__).parents[1] / "storage"
 SHIPPED = {path.name: path.read_text("utf-8") for path in (files("samplecomp.lean") / "SampleComp").iterdir()}
@@ -148,6 +150,25 @@ def test_a_large_result_is_compiled_unless_the_kernel_is_asked_for(tmp_path):
     for kernel in (False, True):
         project = export_lean(result, tmp_path / str(kernel), kernel=kernel)
         assert project.by_kernel == kernel != ("native_decide" in (project.folder / "Proof.lean").read_text("utf-8"))
+
+
+@pytest.mark.parametrize(
+    "rows, checker",
+    [
+        (["01" * 13], "table_sound"),
+        (["a" * 100], "cover_sound"),
+        ([f"{number:016b}".replace("1", "*") for number in range(150)], "table_sound"),
+    ],
+)
+def test_one_message_on_many_samples_is_not_small(rows, checker, tmp_path):
+    """The kernel would keep gigabytes of marks, and 100 points are too many to split on."""
+    assert not export_lean(solve(ConceptClass.from_rows(rows)), tmp_path).by_kernel
+    assert checker in (tmp_path / "Proof.lean").read_text("utf-8")
+
+
+def test_masks_past_the_memory_limit_are_refused():
+    with pytest.raises(InputError, match="the data for Lean"):
+        Layout(1, 10**7, labelled=True).masks(np.zeros((10**6, 1), np.int32))
 
 
 def test_the_command(cube, tmp_path, capsys):
