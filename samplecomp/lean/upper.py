@@ -8,6 +8,7 @@ import numpy as np
 from samplecomp.checking.definitions import offered
 from samplecomp.checking.kernels.ranges import completions, extensions
 from samplecomp.core.example_index import sorted_index
+from samplecomp.core.kind import Kind
 from samplecomp.core.table import TableScheme, Triggers
 from samplecomp.lean.certificate import Certificate, text_of
 from samplecomp.lean.cover import cover_proof
@@ -35,17 +36,23 @@ def upper_certificate(table: TableScheme, layout: Layout, concepts: list[int] | 
         ranges = [ranges[row]._replace(allows=sample) for row, sample in served]
     # A row that is wrong on what it keeps serves no sample.
     ranges = sorted((each for each in ranges if not each.kept & ~each.allows), key=lambda each: layout.shown(each.kept))
-    n_marked = len(ranges) + (1 if concepts is None else len(concepts))
-    most_marks = max(_MOST_MARKS, _MOST_MARKS_IN_ALL // n_marked)
+    n_concepts = 1 if concepts is None else len(concepts)  # Lean takes the cube in one piece.
+    most_marks = max(_MOST_MARKS, _MOST_MARKS_IN_ALL // (len(ranges) + n_concepts))
     split = max(0, layout.n - int(math.log(most_marks, layout.m + 1)))
     if split > _MOST_SPLIT_POINTS and concepts is not None:
         clauses, steps = cover_proof(ranges, concepts, layout)
         data = f"Cover.mk ({_ranges_text(ranges)})\n  (readLines {clauses})\n  (readLines {steps})"
         return Certificate("Cover", "cover_sound", "Cover", data, math.inf)
-    work = len(ranges) * (layout.n * layout.m + 2**split + table.kind.stable * len(ranges) / 8)
-    numbers_each = 2**split + 2 * (layout.m + 2)  # One for each branch, and those that make its marks.
-    work += n_marked * numbers_each * (layout.m + 1) ** (layout.n - split) / _MARKS_PER_STEP
+    work = _table_work(table.kind, layout, len(ranges), n_concepts, split)
     return Certificate("Table", "table_sound", "List Range", _ranges_text(ranges), work, (split,))
+
+
+def _table_work(kind: Kind, layout: Layout, n_ranges: int, n_concepts: int, split: int) -> float:
+    comparisons = kind.stable * n_ranges + (kind.stable or kind.proper) * n_concepts
+    steps = n_ranges * (layout.n * layout.m + 2**split + comparisons / 8)
+    # Each range and concept takes a large number for each branch, and a few to make its marks.
+    numbers = (n_ranges + n_concepts) * (2**split + 2 * (layout.m + 2))
+    return steps + numbers * (layout.m + 1) ** (layout.n - split) / _MARKS_PER_STEP
 
 
 def _row_ranges(table: TableScheme, layout: Layout) -> list[Range]:

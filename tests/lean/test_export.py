@@ -15,6 +15,8 @@ from samplecomp import (
     Kind,
     Result,
     VerificationError,
+    certify,
+    construct,
     export_lean,
     load,
     open_result,
@@ -157,13 +159,20 @@ def test_a_large_result_is_compiled_unless_the_kernel_is_asked_for(tmp_path):
     [
         (["01" * 13], "table_sound"),
         (["a" * 100], "cover_sound"),
-        ([f"{number:016b}".replace("1", "*") for number in range(150)], "table_sound"),
+        ([f"{number:020b}".replace("1", "*") for number in range(150)], "table_sound"),
     ],
 )
 def test_one_message_on_many_samples_is_not_small(rows, checker, tmp_path):
     """The kernel would keep gigabytes of marks, and 100 points are too many to split on."""
     assert not export_lean(solve(ConceptClass.from_rows(rows)), tmp_path).by_kernel
     assert checker in (tmp_path / "Proof.lean").read_text("utf-8")
+
+
+def test_looking_up_each_predictor_in_a_long_table_is_not_small(tmp_path):
+    scheme = construct(load("subclass(cube:9, 1-320)"), "proper-halving", kind=Kind(proper=True)).scheme
+    weaker = construct(scheme.concepts, "proper-halving", kind=Kind()).scheme
+    assert not export_lean(certify(scheme), tmp_path / "proper").by_kernel
+    assert export_lean(certify(weaker), tmp_path / "any").by_kernel
 
 
 def test_masks_past_the_memory_limit_are_refused():
