@@ -52,7 +52,8 @@ def _table_work(kind: Kind, layout: Layout, n_ranges: int, n_concepts: int, spli
     steps = n_ranges * (layout.n * layout.m + 2**split + comparisons / 8)
     # Each range and concept takes a large number for each branch, and a few to make its marks.
     numbers = (n_ranges + n_concepts) * (2**split + 2 * (layout.m + 2))
-    return steps + numbers * (layout.m + 1) ** (layout.n - split) / _MARKS_PER_STEP
+    marks: int = (layout.m + 1) ** (layout.n - split)
+    return float(steps + numbers * marks / _MARKS_PER_STEP)
 
 
 def _row_ranges(table: TableScheme, layout: Layout) -> list[Range]:

@@ -159,13 +159,19 @@ def test_a_large_result_is_compiled_unless_the_kernel_is_asked_for(tmp_path):
     [
         (["01" * 13], "table_sound"),
         (["a" * 100], "cover_sound"),
-        ([f"{number:020b}".replace("1", "*") for number in range(150)], "table_sound"),
     ],
 )
 def test_one_message_on_many_samples_is_not_small(rows, checker, tmp_path):
     """The kernel would keep gigabytes of marks, and 100 points are too many to split on."""
     assert not export_lean(solve(ConceptClass.from_rows(rows)), tmp_path).by_kernel
     assert checker in (tmp_path / "Proof.lean").read_text("utf-8")
+
+
+def test_the_marks_of_many_concepts_are_kept_short_by_splitting(tmp_path):
+    rows = [f"{number:016b}".replace("1", "*") for number in range(150)]
+    export_lean(solve(ConceptClass.from_rows(rows)), tmp_path)
+    split = int(re.search(r"table_sound listed (\d+)", (tmp_path / "Proof.lean").read_text("utf-8"))[1])
+    assert len(rows) * 3 ** (16 - split) < 10**8
 
 
 def test_looking_up_each_predictor_in_a_long_table_is_not_small(tmp_path):
