@@ -30,7 +30,7 @@ from samplecomp.runtime.environment import environment
 from samplecomp.storage.schemes import read_message
 
 FOLDER = "run"
-"""Where `bench` writes. It is removed before each run, which would otherwise resume."""
+"""Where `bench` and `export lean` write. It is removed before each run, which would otherwise resume."""
 
 
 class Row(NamedTuple):
@@ -62,11 +62,11 @@ def drawing(draw: Callable[[str], Any]) -> Callable[[str], None]:
     return lambda given: save_figure(draw(given), "out.png")
 
 
-# The stems of the files that `prepare` writes. They have 11 and 106 concepts.
-FILES = ("intervals-4", "intervals-14")
+# The stems of the files that `prepare` writes. They have 14 and 158 concepts.
+FILES = ("halfplanes-4", "halfplanes-13")
 ENCODED = ("intervals-4", "intervals-7")  # An encoding grows with the samples: 72 and 1,248.
 MULTICLASS = ("piecewise:2,3", "piecewise:4,5")  # 9 and 65 concepts.
-MODELS = ("ugm:2,2", "ugm:2,4")  # 13 and 145 concepts.
+MODELS = ("ugm:2,2", "ugm:3,4")  # 13 and 1,065 concepts.
 ROWS = [
     Row("version", lambda _: environment.__wrapped__(), ("",)),
     Row("families", lambda _: families_document(), ("",)),
@@ -84,6 +84,8 @@ ROWS = [
     Row("construct {}.csv halving", lambda x: samplecomp.construct(load(f"{x}.csv"), "halving"), FILES),
     Row("compress {0}.json {0}.sample", compress, FILES),
     Row("reconstruct {}.json message.json", reconstruct, FILES),
+    Row("simplify {}.json --out out.json", lambda x: save(samplecomp.simplify(solved(x)), "out.json"), FILES),
+    Row("complete {}.csv --size 2", lambda x: samplecomp.complete(load(f"{x}.csv"), size=2), FILES),
     Row("reduce {} --theorem R3.2", lambda x: samplecomp.reduce(load(x), theorems=["R3.2"]), MULTICLASS),
     Row("check RA.3 --depth {}", lambda x: samplecomp.check("RA.3", depth=int(x)), ("1", "10")),
     Row("search 'unlabelled <= vc' --points {}", lambda x: samplecomp.search("unlabelled <= vc", int(x)), ("3", "4")),
@@ -99,6 +101,7 @@ ROWS = [
         lambda x: samplecomp.export(samplecomp.reduce(load(x), theorems=["R3.2"])),
         MULTICLASS,
     ),
+    Row(f"export lean {{}}.json --out {FOLDER}", lambda x: samplecomp.export_lean(solved(x), FOLDER), FILES),
     Row("plot class {}.csv --out out.png", drawing(lambda x: samplecomp.plot_class(load(f"{x}.csv"))), FILES),
     Row("plot graph {}.csv --out out.png", drawing(lambda x: samplecomp.plot_one_inclusion(load(f"{x}.csv"))), FILES),
     Row("plot scheme {}.json --out out.png", drawing(lambda x: samplecomp.plot_scheme(verify(f"{x}.json"))), FILES),
@@ -137,6 +140,7 @@ def run_command(line: str) -> None:
 
 def seconds(job: Callable[[str], Any], given: str) -> float:
     shutil.rmtree(FOLDER, ignore_errors=True)
+    Path("out.json").unlink(missing_ok=True)
     start = time.perf_counter()
     job(given)
     return time.perf_counter() - start
