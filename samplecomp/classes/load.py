@@ -14,10 +14,9 @@ from samplecomp.classes.building import from_sets
 from samplecomp.classes.files.cells import Cells
 from samplecomp.classes.files.formats import read_class
 from samplecomp.classes.files.json_format import read_document
-from samplecomp.classes.files.reading import Reading, note
+from samplecomp.classes.files.reading import Reading, is_file, note
 from samplecomp.classes.files.stated import as_stated, over_stated_labels, without_ignored
 from samplecomp.classes.files.tables import class_from_array, class_from_cells, class_from_rows
-from samplecomp.classes.spec import parse_class
 from samplecomp.core.concept_class import ConceptClass
 from samplecomp.core.labels import UNDEFINED, Label, to_label
 from samplecomp.core.sizes import MOST_CONCEPTS, require_size
@@ -93,7 +92,13 @@ def _note_rounding(concepts: ConceptClass) -> None:
 
 
 def _from_source(source: Any, reading: Reading) -> ConceptClass:
+    if isinstance(source, str) and "." in source and is_file(source):  # No family has a dot in its name.
+        concepts = read_class(source, reading)
+        concepts.name = source
+        return concepts
     if isinstance(source, str):
+        from samplecomp.classes.spec import parse_class  # It loads every family and operation.
+
         return parse_class(source, reading)
     if isinstance(source, os.PathLike):
         return read_class(os.fspath(source), reading)

@@ -8,7 +8,7 @@ from itertools import count, islice, repeat
 from samplecomp.solver.attack import Finding, Steps, Target
 from samplecomp.solver.cdcl import cdcl_attack
 from samplecomp.solver.group import Group
-from samplecomp.solver.local.attacks import invariant_local_search
+from samplecomp.solver.local.symmetric import invariant_local_search
 from samplecomp.solver.scheduler import Cost, charged
 from samplecomp.solver.symmetry import random_subgroups
 from samplecomp.solver.workspace import Workspace

@@ -8,7 +8,7 @@ from tokenize import TokenError
 import numpy as np
 
 from samplecomp.classes.files.cells import Cells
-from samplecomp.classes.files.graphs import GRAPH_SUFFIXES, graph_format_by_opening
+from samplecomp.classes.files.graph_formats import GRAPH_SUFFIXES, graph_format_by_opening
 from samplecomp.classes.files.json_format import decode_class_json, parse_json
 from samplecomp.classes.files.pace import parse_hypergraph, problem_line
 from samplecomp.classes.files.reading import Reading, decoded, note, read_bytes, require_readable_suffix

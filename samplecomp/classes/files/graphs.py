@@ -6,19 +6,15 @@ from pathlib import Path
 from typing import Any
 
 from samplecomp.classes.building import capped_power
+from samplecomp.classes.families.graphs import require_few_edges, require_few_vertices
 from samplecomp.classes.files.cells import content_lines
-from samplecomp.classes.files.pace import HYPERGRAPH_PROBLEMS, problem_line, read_edges
+from samplecomp.classes.files.edge_lists import from_edges, parse_edge_list
+from samplecomp.classes.files.graph_formats import CODE_SUFFIXES, graph_format_by_opening
+from samplecomp.classes.files.pace import problem_line, read_edges
 from samplecomp.classes.files.reading import Reading, is_file, read_text, require_readable_suffix
+from samplecomp.classes.files.sheets import read_sheet
 from samplecomp.runtime.errors import InputError, TooLargeError
 
-_CODE_SUFFIXES = (".g6", ".graph6", ".s6", ".sparse6")
-GRAPH_SUFFIXES = (*_CODE_SUFFIXES, ".edges", ".edgelist", ".graphml", ".mtx", ".gr")
-_OPENINGS = {
-    ".mtx": re.compile(r"\s*%%?MatrixMarket", re.IGNORECASE),
-    ".graphml": re.compile(r"\s*(<[?!][^>]*>\s*)*<graphml"),
-    ".g6": re.compile(r"\s*(>>(graph|sparse)6<<|:[?-~]+\s*\Z)"),
-    ".edges": re.compile(r"% *(sym|asym|bip) "),
-}
 _NAMED = {
     "petersen": "petersen_graph",
     "tetrahedron": "tetrahedral_graph",
@@ -48,8 +44,6 @@ def load_graph(source: str, reading: Reading | None = None) -> Any:
     if source.startswith("g6="):
         return _from_code(source[3:], source)
     if sized := re.fullmatch(r"([a-z]+)-([0-9]{1,9})(?:x([0-9]{1,9}))?", source.lower()):
-        from samplecomp.classes.families.graphs import require_few_edges, require_few_vertices
-
         name, n = sized[1], int(sized[2])
         if name in _SIZED and not sized[3]:
             require_few_vertices(capped_power(2, n) if name == "hypercube" else n)
@@ -69,20 +63,10 @@ def _numbered(graph: Any) -> Any:
     return networkx.convert_node_labels_to_integers(graph)
 
 
-def graph_format_by_opening(text: str) -> str | None:
-    if (problem := problem_line(text)) and problem[0] not in HYPERGRAPH_PROBLEMS:
-        return ".gr"
-    return next((suffix for suffix, opening in _OPENINGS.items() if opening.match(text)), None)
-
-
 def _read_graph(path: str, reading: Reading) -> Any:
-    from samplecomp.classes.files.edge_lists import from_edges, parse_edge_list
-
     require_readable_suffix(path)
     suffix = Path(path).suffix.lower()
     if suffix == ".xlsx":
-        from samplecomp.classes.files.sheets import read_sheet
-
         return from_edges(read_sheet(path), reading)
     text = read_text(path, reading)
     chosen = graph_format_by_opening(text) or suffix
@@ -93,7 +77,7 @@ def _read_graph(path: str, reading: Reading) -> Any:
     if chosen == ".mtx":
         return _from_matrix_market(text, path)
     lines = [line.strip() for _, line in content_lines(text)]
-    if chosen in _CODE_SUFFIXES or (lines and all(map(_CODE.fullmatch, lines))):
+    if chosen in CODE_SUFFIXES or (lines and all(map(_CODE.fullmatch, lines))):
         if len(lines) != 1:
             raise InputError(f"{path} has {len(lines)} lines; a graph6 or sparse6 file must hold exactly one graph")
         return _from_code(lines[0], path)
@@ -108,8 +92,6 @@ def _from_code(text: str, name: str) -> Any:
     if not (code := _CODE.fullmatch(text)):
         raise InputError(f"{name:.80}: this is not graph6 or sparse6, which have only the characters ? to ~")
     sparse, data = code[1], code[2].encode()
-    from samplecomp.classes.families.graphs import require_few_edges, require_few_vertices
-
     try:
         n_vertices = data_to_n([character - 63 for character in data[:8]])[0]
         require_few_vertices(n_vertices)
@@ -125,8 +107,6 @@ def _from_code(text: str, name: str) -> Any:
 def _from_pace(text: str, path: str) -> Any:
     import networkx
 
-    from samplecomp.classes.families.graphs import require_few_edges, require_few_vertices
-
     n_vertices, edges = read_edges(text, path, hypergraph=False)
     require_few_vertices(n_vertices)
     require_few_edges(len(edges))
@@ -140,8 +120,6 @@ def _from_graphml(text: str, path: str) -> Any:
 
     if len(re.findall(r"<(?:\w+:)?graph[\s>]", text)) > 1:  # networkx would leave out all but the first.
         raise InputError(f"{path} has several graphs, or nested ones; a GraphML file must hold exactly one graph")
-    from samplecomp.classes.families.graphs import require_few_edges
-
     require_few_edges(text.count("<edge "))
     try:
         return networkx.parse_graphml(text)
@@ -154,8 +132,6 @@ def _from_matrix_market(text: str, path: str) -> Any:
     import networkx
     import scipy.io
     import scipy.sparse
-
-    from samplecomp.classes.families.graphs import require_few_edges, require_few_vertices
 
     content = text.strip().encode() + b"\n"
     try:

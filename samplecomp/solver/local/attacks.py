@@ -1,30 +1,21 @@
-"""The local search as attacks: over all samples, over a growing pool of them, or under a symmetry."""
+"""The local search as attacks: over all samples, or over a growing pool of them."""
 
-import math
 from collections.abc import Generator, Iterator
-from typing import TYPE_CHECKING
 
 import numpy as np
 
 from samplecomp.encodings.decoding import to_scheme
-from samplecomp.runtime.limits import checkpoint, require_memory
 from samplecomp.solver.attack import Found, Steps, Target
 from samplecomp.solver.local.episodes import LONGEST_SLICE, episode_length, in_episodes
 from samplecomp.solver.local.listed_search import ListedSearch
 from samplecomp.solver.local.pooled_search import PooledSearch
 from samplecomp.solver.local.search import LocalSearch
-from samplecomp.solver.local.space import listed_space, number_orbits, numbering
 from samplecomp.solver.scheduler import Cost
-
-if TYPE_CHECKING:
-    from samplecomp.solver.group import Group
 
 _WORK_PER_MICROSECOND = 110
 _LISTED_SPEED, _SLOWDOWN_UNDER_SYMMETRY = 1.8, 1.2
 _PROGRESS = 0.7
 _PLAIN_EPISODES = 2
-_LUCKY_EXTENSION = 3
-_SETTLING_PER_ORBIT, _MOST_SETTLING = 600, 10_000_000
 MICROSECONDS_PER_PAIR = 0.1
 WORK_PER_PAIR = 30
 """A search on ranges gets this many steps for each pair of a range and a message, before it splits the heaviest."""
@@ -94,46 +85,3 @@ def _run_on_pool(target: Target, search: PooledSearch) -> Iterator[Cost]:
         search.enter(small, large, np.append(search.weights(), np.ones(len(unserved), np.int64)))
         yield Cost(search.n_pairs * MICROSECONDS_PER_PAIR)
         yield from run(search, 500_000)
-
-
-def invariant_local_search(
-    target: Target, group: "Group", effort: float, seed: int, lucky: float = 0
-) -> Generator[Cost | Found, None, float]:
-    """Search the schemes that `group` leaves unchanged, for `effort` times what an easy instance would need.
-
-    Returns the fewest uncovered orbits, scaled: their count favours large groups, and their share small ones. A run
-    that gets below `lucky` goes on for longer.
-    """
-    work = target.work
-    problem, diagram, messages = work.problem, work.diagram, target.messages
-    assert diagram is not None
-    search = ListedSearch(problem, messages, seed, group)
-    diagram, void = numbering(problem, diagram)
-    yield Cost(300 + len(group) * (30 + len(messages) / 10))
-    require_memory(diagram.n_samples * (4 + 30 // len(group) + 1), "the orbits of the samples")
-    orbit, delegates = np.full(diagram.n_samples, -1, np.int32), np.empty(diagram.n_samples, np.int32)
-    sources = group.inverses().points
-    digits = np.zeros((len(group), problem.n_points, problem.radix + 1), np.int32)
-    digits[:, :, 1:] = np.take_along_axis(group.digits, sources[:, :, None], axis=1) + 1
-    span, stride = np.zeros(3, np.int64), 1 + 10_000_000 // (len(group) * problem.n_points)
-    if void is not None:  # All that is no sample makes up the first orbit.
-        orbit[void], delegates[0], span[2] = 0, 0, 1
-    while span[1] < diagram.n_samples:
-        checkpoint()
-        span[:2], before = (span[1], min(span[1] + stride, diagram.n_samples)), span[2]
-        number_orbits(diagram.edges, sources, digits, orbit, delegates, span)
-        yield Cost(float(span[2] - before) * len(group) * problem.n_points / 500)
-    n_orbits = int(span[2])
-    search.enter(
-        listed_space(problem, diagram, orbit, delegates), n_orbits, None if void is None else np.arange(n_orbits) == 0
-    )
-    # A shorter run than `settling` says little about the group, so only a large problem is spared it.
-    settling = min(_SETTLING_PER_ORBIT * n_orbits, _MOST_SETTLING)
-    budget = settling + effort * (1_000_000 + 100 * n_orbits)
-    uncovered = yield from run(search, 100_000, budget)
-    if 0 < uncovered < lucky * math.sqrt(n_orbits):
-        uncovered = yield from run(search, 100_000, search.work_done + _LUCKY_EXTENSION * budget)
-    if not uncovered:
-        scheme = to_scheme(problem, messages, search.predictors())
-        yield Found(scheme, f"local search under a group of order {len(group)}")
-    return uncovered / math.sqrt(n_orbits)
