@@ -13,9 +13,12 @@ from samplecomp.encodings.problem import Problem
 from samplecomp.solver.attack import Target
 from samplecomp.solver.group import Group
 from samplecomp.solver.local import episodes
+from samplecomp.solver.local.attacks import invariant_local_search
+from samplecomp.solver.local.listed_search import ListedSearch
+from samplecomp.solver.local.walk import COUNT
 from samplecomp.solver.scheduler import Cost
 from samplecomp.solver.seat import Seat
-from samplecomp.solver.symmetry import random_subgroups
+from samplecomp.solver.symmetry import named_group, random_subgroups
 from samplecomp.solver.weighing.kernels import ONCE, new_tables, serve
 from samplecomp.solver.workspace import Workspace
 
@@ -75,6 +78,20 @@ def test_a_restart_counts_the_same_samples_as_uncovered(spec):
     while search.n_uncovered() == np.inf:
         search.improve(1)
     assert (search.n_uncovered(), search.weights().tolist()) == (uncovered, weights.tolist())
+
+
+def test_no_orbit_is_covered_more_often_than_there_are_messages(monkeypatch):
+    """A cell has room for that count only. The strings that are no samples must not add up in one."""
+    search_of = []
+    enter = ListedSearch.enter
+    monkeypatch.setattr(ListedSearch, "enter", lambda search, *rest: search_of.append(search) or enter(search, *rest))
+    work = workspace("at-most:3,9")
+    target, mirror = Target(work, 1), named_group(work.problem, [list(range(9))[::-1]])
+    list(islice(invariant_local_search(target, mirror, 1, 0), 6))
+    [search] = search_of
+    samples = work.diagram.samples().tolist()
+    assert search.n_samples == len({min(tuple(sample), tuple(sample[::-1])) for sample in samples})
+    assert 0 < (search._walk.cells & COUNT).max() <= len(target.messages)
 
 
 def test_episodes_end_in_a_scheme(monkeypatch):

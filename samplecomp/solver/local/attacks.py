@@ -13,7 +13,7 @@ from samplecomp.solver.local.episodes import LONGEST_SLICE, episode_length, in_e
 from samplecomp.solver.local.listed_search import ListedSearch
 from samplecomp.solver.local.pooled_search import PooledSearch
 from samplecomp.solver.local.search import LocalSearch
-from samplecomp.solver.local.space import listed_space, number_orbits, numbering
+from samplecomp.solver.local.space import UNNUMBERED, VOID, listed_space, number_orbits, numbering
 from samplecomp.solver.scheduler import Cost
 
 if TYPE_CHECKING:
@@ -111,22 +111,20 @@ def invariant_local_search(
     diagram, void = numbering(problem, diagram)
     yield Cost(300 + len(group) * (30 + len(messages) / 10))
     require_memory(diagram.n_samples * (4 + 30 // len(group) + 1), "the orbits of the samples")
-    orbit, delegates = np.full(diagram.n_samples, -1, np.int32), np.empty(diagram.n_samples, np.int32)
+    orbit, delegates = np.full(diagram.n_samples, UNNUMBERED, np.int32), np.empty(diagram.n_samples, np.int32)
     sources = group.inverses().points
     digits = np.zeros((len(group), problem.n_points, problem.radix + 1), np.int32)
     digits[:, :, 1:] = np.take_along_axis(group.digits, sources[:, :, None], axis=1) + 1
     span, stride = np.zeros(3, np.int64), 1 + 10_000_000 // (len(group) * problem.n_points)
-    if void is not None:  # All that is no sample makes up the first orbit.
-        orbit[void], delegates[0], span[2] = 0, 0, 1
+    if void is not None:  # As one orbit, these paths would be covered more often than a cell can count.
+        orbit[void] = VOID
     while span[1] < diagram.n_samples:
         checkpoint()
         span[:2], before = (span[1], min(span[1] + stride, diagram.n_samples)), span[2]
         number_orbits(diagram.edges, sources, digits, orbit, delegates, span)
         yield Cost(float(span[2] - before) * len(group) * problem.n_points / 500)
     n_orbits = int(span[2])
-    search.enter(
-        listed_space(problem, diagram, orbit, delegates), n_orbits, None if void is None else np.arange(n_orbits) == 0
-    )
+    search.enter(listed_space(problem, diagram, orbit, delegates), n_orbits)
     # A shorter run than `settling` says little about the group, so only a large problem is spared it.
     settling = min(_SETTLING_PER_ORBIT * n_orbits, _MOST_SETTLING)
     budget = settling + effort * (1_000_000 + 100 * n_orbits)

@@ -36,7 +36,7 @@ class ListedSearch(LocalSearch):
         require_memory(diagram.n_samples * 24, "the local search")
         self.enter(listed_space(self.problem, diagram), diagram.n_samples, void)
 
-    def enter(self, space: Space, n_samples: int, void: Array | None) -> None:
+    def enter(self, space: Space, n_samples: int, void: Array | None = None) -> None:
         """An id that is `void` stands for no sample. It counts as covered twice, so that it never matters."""
         n_points = self.problem.n_points
         self._rules, self._leaders = self._make_rules()

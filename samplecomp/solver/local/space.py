@@ -15,6 +15,8 @@ from samplecomp.runtime.jit import Kernel, hot
 OPTIONAL, FIRST, LAST = 0, 1, 2
 MASK_SHIFT = 32
 NUMBER = (1 << MASK_SHIFT) - 1
+UNNUMBERED, VOID = -1, -2
+"""In `orbit`: a sample that has no orbit yet, and a path that is no sample."""
 _NONE = np.empty(0, np.int32)
 _MOST_STRINGS_PER_SAMPLE, _MOST_STRINGS = 8, 5_000_000
 
@@ -60,9 +62,14 @@ def gather(space: Space, box: Array) -> int:
         if not box[x, OPTIONAL] and box[x, FIRST] > box[x, LAST]:
             return 0
     count = _multiply_out(space, box) if space.complete else _walk(space, box)
-    for i in range(count if len(space.orbit) else 0):
-        space.paths[i] = space.paths[i] & ~NUMBER | space.orbit[space.paths[i] & NUMBER]
-    return count
+    if not len(space.orbit):
+        return count
+    n_samples = np.uint64(0)
+    for path in space.paths[:count]:
+        orbit = space.orbit[path & NUMBER]
+        space.paths[n_samples] = path & ~NUMBER | orbit
+        n_samples += np.uint64(orbit != VOID)
+    return int(np.int64(n_samples))
 
 
 @hot
@@ -129,7 +136,7 @@ def number_orbits(edges: Array, moves: Array, digits: Array, orbit: Array, deleg
     """
     sample = np.empty(moves.shape[1], np.int32)
     for number in range(span[0], span[1]):
-        if orbit[number] >= 0:
+        if orbit[number] != UNNUMBERED:
             continue
         _spell(edges, number, sample)
         for g in range(len(moves)):
