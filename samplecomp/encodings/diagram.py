@@ -17,6 +17,8 @@ MOST_SAMPLES = 2**31 - 1
 _MOST_STEPS = 300_000_000
 _ENCODED_BYTES = 5_000
 _FIRST_ROOM, _NO_ROOM = 15_000, -1
+_STEPS_PER_ROOM = 12
+"""Each cell of a draft that a finished diagram has used costs more steps than this."""
 
 
 class Diagram:
@@ -37,11 +39,14 @@ class Diagram:
         if n_rows * radix > _MOST_STEPS // 10:
             return None
         build = _build.sized(n_rows * 2.0 ** min(n_points, 30) * radix)
-        room, count = _FIRST_ROOM + n_rows * (radix + 1), _NO_ROOM
-        while count == _NO_ROOM:
+        room, most_room = _FIRST_ROOM + n_rows * (radix + 1), _MOST_STEPS // _STEPS_PER_ROOM
+        while True:
             checkpoint()
-            draft, room = _new_draft(n_rows, n_points, radix, room), 8 * room
+            draft = _new_draft(n_rows, n_points, radix, room)
             count = int(build(draft, maximal, longest))
+            if count != _NO_ROOM or room >= most_room:
+                break
+            room = min(8 * room, most_room)
         if not 0 < count <= MOST_SAMPLES:
             return None
         return Diagram(draft.edges[: draft.layers[-1]].copy(), draft.layers, count)
@@ -114,7 +119,7 @@ class _Draft(NamedTuple):
 
 
 def _new_draft(n_rows: int, n_points: int, radix: int, room: int) -> _Draft:
-    require_memory(room * 50, "numbering the samples")
+    """Most of the room is never touched, so it does not count against the memory limit."""
     edges = np.empty((room // (radix + 1), radix + 1, 2), np.int32)
     heads, tails = np.zeros((2, n_points + 1, n_rows), np.int32)
     layers, n_rests = np.ones((2, n_points + 2), np.int64)

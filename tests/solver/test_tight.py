@@ -67,6 +67,11 @@ def test_a_diagram_knows_its_samples_among_all_strings(longest, monkeypatch):
     assert diagram.samples().tolist() == strings[is_sample].tolist()
 
 
+def test_samples_that_are_too_many_to_number_are_no_error_on_a_small_machine(monkeypatch):
+    monkeypatch.setattr("samplecomp.runtime.limits.memory_limit", lambda: 2**28)
+    assert workspace("random:2000,22").diagram is None
+
+
 @pytest.mark.parametrize("spec", ["warmuth", "thresholds:12"])  # Numbered by arithmetic, and by the diagram.
 def test_a_restart_counts_the_same_samples_as_uncovered(spec):
     work = workspace(spec, labelled=False)
