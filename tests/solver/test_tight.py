@@ -13,8 +13,8 @@ from samplecomp.encodings.problem import Problem
 from samplecomp.solver.attack import Target
 from samplecomp.solver.group import Group
 from samplecomp.solver.local import episodes
-from samplecomp.solver.local.attacks import invariant_local_search
 from samplecomp.solver.local.listed_search import ListedSearch
+from samplecomp.solver.local.symmetric import invariant_local_search
 from samplecomp.solver.local.walk import COUNT
 from samplecomp.solver.scheduler import Cost
 from samplecomp.solver.seat import Seat
