@@ -21,6 +21,7 @@ SIZES = {
     "maximal-vc3-10-labelled": 2,
     "random-60-of-10-labelled": 2,
     "two-intervals-7-labelled": 2,
+    "ugm-2x2x4-labelled": 3,
     "warmuth-squared-labelled": 2,
     "warmuth-squared-unlabelled": 4,
 }
