@@ -151,7 +151,7 @@ def _column_widths(rows: Sequence[Sequence[str]], page: int) -> list[int]:
 def _pagefuls(header: Sequence[str], rows: Sequence[Sequence[str]], widths: list[int]) -> Iterator[list[Sequence[str]]]:
     def n_lines(row: Sequence[str]) -> int:
         shares = [_width(cell) / (width or 1) for cell, width in zip(row, widths, strict=True)]
-        return max(1 if share <= 1 else math.ceil(_RAGGEDNESS * share) for share in shares)
+        return max((1 if share <= 1 else math.ceil(_RAGGEDNESS * share) for share in shares), default=1)
 
     pageful: list[Sequence[str]] = []
     room = left = _PAGE_LINES - n_lines(header)
