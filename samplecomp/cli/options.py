@@ -72,14 +72,7 @@ def kind_option(name: str) -> Decorator:
     if field.type is bool:
         return flag(names, field.help, heading=heading)
     written = str if name == "loss" else field.type  # A loss may be the word sup.
-    return option(
-        names,
-        field.metavar or "",
-        field.help,
-        type=int if written in (int, int | None) else str,
-        default=DEFAULTS[name],
-        heading=heading,
-    )
+    return option(names, field.metavar or "", field.help, type=written, default=DEFAULTS[name], heading=heading)
 
 
 def _kind(**given: Any) -> Kind:

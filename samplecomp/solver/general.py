@@ -27,6 +27,8 @@ _PEELING_FIRST = Timing(share=20)
 _MERGED_SHARE, _MERGED_SHARE_WHEN_WIDE = 8, 100
 _FACTORS = Timing(share=0.3, ms=20)
 
+_peeling_attack = Deferred("solver.peeling:peeling_attack")
+
 
 def construction_plan(work: Workspace, known: Known, timing: Timing = _AT_ONCE) -> Plan:
     return Plan("constructions", partial(_constructions, work, known, MOST_SAVED_ROWS), delay=timing.delay(work))
@@ -42,15 +44,7 @@ def general_plans(work: Workspace, known: Known) -> list[Plan]:
     if problem.features in BY_EXAMPLE and (kind.labelled or kind.bits or kind.pays_for_side_information):
         timing = _PEELING_WHEN_TINY if work.n_samples <= TINY_SAMPLES else _PEELING
         timing = _PEELING_FIRST if work.wide or _has_slow_closed_form(work) else timing
-        plans.append(
-            Plan(
-                "peeling",
-                partial(Deferred("solver.peeling:peeling_attack"), work, known),
-                None,
-                timing.delay(work),
-                timing.share,
-            )
-        )
+        plans.append(Plan("peeling", partial(_peeling_attack, work, known), None, timing.delay(work), timing.share))
     return plans
 
 

@@ -30,7 +30,7 @@ _LOWER_END_ALONE = 5_000
 """Most problems are settled at their lower end within these microseconds, so no other size is planned before."""
 
 
-def interval_so_far(result: Result) -> str:
+def _interval_so_far(result: Result) -> str:
     return f"size {result.lower} to {'?' if result.upper is None else result.upper}"
 
 
@@ -74,7 +74,8 @@ class Portfolio:
 
     def _take_turn(self, plan: Plan) -> Cost | None:
         """What one slice of the attack cost, or None if the attack is over."""
-        progress(f"{interval_so_far(self.result)}: {plan.name}{'' if plan.size is None else f' at size {plan.size}'}")
+        at_size = "" if plan.size is None else f" at size {plan.size}"
+        progress(f"{_interval_so_far(self.result)}: {plan.name}{at_size}")
         try:
             if (plan.name, plan.size) not in self._started:
                 self._started[plan.name, plan.size] = plan.begin()

@@ -34,10 +34,11 @@ class ListedSearch(LocalSearch):
         """Take up every sample."""
         diagram, void = numbering(self.problem, diagram)
         require_memory(diagram.n_samples * 24, "the local search")
-        self.enter(listed_space(self.problem, diagram), diagram.n_samples, void)
+        self.enter(listed_space(self.problem, diagram), diagram.n_samples)
+        if void is not None:  # What is no sample counts as covered twice, so that it never matters.
+            self._walk.cells[:] = self._first_counts = void * np.int8(2)
 
-    def enter(self, space: Space, n_samples: int, void: Array | None = None) -> None:
-        """An id that is `void` stands for no sample. It counts as covered twice, so that it never matters."""
+    def enter(self, space: Space, n_samples: int) -> None:
         n_points = self.problem.n_points
         self._rules, self._leaders = self._make_rules()
         order, n_leaders = len(self._rules.point_images), len(self._leaders)
@@ -60,8 +61,6 @@ class ListedSearch(LocalSearch):
             Listing(space, self._rules, state, scratch),
             new_walk(n_samples, n_leaders, self._seed),
         )
-        if void is not None:
-            self._walk.cells[:] = self._first_counts = void * np.int8(2)
 
     def _padded(self, table: Array) -> Array:
         wide = np.zeros((len(table), self._width), np.int32)

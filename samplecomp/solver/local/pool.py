@@ -99,7 +99,7 @@ def start_pool(pool: Pool, walk: Walk, until: int) -> None:
 
 
 @hot
-def list_targets(pool: Pool, walk: Walk, item: int) -> int:
+def _list_targets(pool: Pool, walk: Walk, item: int) -> int:
     """A random few of the admissible predictors that are right on the range."""
     seen = 0
     for block in range(pool.admirers.shape[1]):
@@ -131,6 +131,15 @@ def list_compatible(pool: Pool, item: int) -> None:
 
 
 @hot
+def list_candidates(pool: Pool, walk: Walk, item: int) -> int:
+    """How many `targets` a repair may choose from: rows of `admissible`, or else the one row of `proposal`."""
+    if len(pool.admissible):
+        return _list_targets(pool, walk, item)
+    list_compatible(pool, item)
+    return 1
+
+
+@hot
 def loss_of(pool: Pool, walk: Walk, message: int, right: Array, row: int, most: int) -> int:
     """The weight that the message alone covers and that this row does not, or anything above `most`."""
     loss, item = 0, pool.first_critical[message]
@@ -146,12 +155,8 @@ def loss_of(pool: Pool, walk: Walk, message: int, right: Array, row: int, most: 
 def repair_range(pool: Pool, walk: Walk, item: int) -> int:
     """Make the repair that loses least, and return its message, or -1 if there is none."""
     restricted = len(pool.admissible) > 0
-    candidates, n_targets = pool.admissible, 1
-    if restricted:
-        n_targets = list_targets(pool, walk, item)
-    else:
-        candidates = pool.proposal
-        list_compatible(pool, item)
+    n_targets = list_candidates(pool, walk, item)
+    candidates = pool.admissible if restricted else pool.proposal
     best, best_loss, best_target = -1, UNREPAIRABLE, 0
     for place in range(pool.sets_from[item + 1] - 1, pool.sets_from[item] - 1, -1):
         for message in range(pool.first_message[pool.sets[place]], pool.first_message[pool.sets[place] + 1]):

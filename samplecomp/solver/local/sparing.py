@@ -10,7 +10,7 @@ import numpy as np
 
 from samplecomp.runtime.bits import Array
 from samplecomp.runtime.jit import Kernel, hot
-from samplecomp.solver.local.pool import Pool, adopt_proposal, list_compatible, list_targets, loss_of, start_pool
+from samplecomp.solver.local.pool import Pool, adopt_proposal, list_candidates, list_compatible, loss_of, start_pool
 from samplecomp.solver.local.walk import (
     CLOCK,
     UNREPAIRABLE,
@@ -80,12 +80,8 @@ def _retire(pool: Pool, walk: Walk, staff: Staff, leaver: int) -> None:
 def _cheapest_move(pool: Pool, walk: Walk, staff: Staff, item: int, toll: int) -> tuple[int, int]:
     """A message for the sample, or -1, and its listed predictor. One out of use costs `toll`."""
     listed = len(pool.admissible) > 0
-    candidates, n_targets = pool.admissible, 1
-    if listed:
-        n_targets = list_targets(pool, walk, item)
-    else:
-        candidates = pool.proposal
-        list_compatible(pool, item)
+    n_targets = list_candidates(pool, walk, item)
+    candidates = pool.admissible if listed else pool.proposal
     best, best_loss, best_target = -1, UNREPAIRABLE, 0
     for place in range(pool.sets_from[item], pool.sets_from[item + 1]):
         message = pool.sets[place]

@@ -10,7 +10,6 @@ from samplecomp.core.example_index import slices
 from samplecomp.core.result import Result
 from samplecomp.core.scheme import Scheme
 from samplecomp.core.table import TableScheme
-from samplecomp.encodings.diagram import Diagram
 from samplecomp.encodings.problem import Problem
 from samplecomp.runtime.bits import Array
 from samplecomp.runtime.bitsets import pack_words
@@ -18,6 +17,7 @@ from samplecomp.runtime.limits import checkpoint
 from samplecomp.schemes.peeling.examples import Examples, sorted_sets
 from samplecomp.solver.rules.menu import points_reached
 from samplecomp.solver.rules.tables import example_numbers, right_examples, table_in
+from samplecomp.solver.workspace import Workspace
 
 _MOST_PAIRS = 500_000_000
 """Of a sample and a row."""
@@ -60,7 +60,7 @@ def needs_of(examples: Examples, table: TableScheme) -> Needs:
 
 def _by_first_serving_row(examples: Examples, table: TableScheme) -> Needs:
     problem, right = examples.problem, right_examples(examples, table)
-    diagram = Diagram.of(problem.maximal, problem.radix, problem.longest) if problem.n_points < 32 else None
+    diagram = Workspace(problem, 0).diagram
     if diagram is None or diagram.n_samples * len(table) > _MOST_PAIRS:
         if table.kept_labels is not None:
             kept = sorted_sets(example_numbers(examples, table.kept_points, table.kept_labels))

@@ -17,6 +17,7 @@ from samplecomp.core.evidence import WeightTable
 from samplecomp.encodings.diagram import Diagram
 from samplecomp.encodings.problem import Problem
 from samplecomp.runtime.bits import Array
+from samplecomp.runtime.errors import TooLargeError
 from samplecomp.runtime.limits import checkpoint, require_memory
 from samplecomp.solver.attack import Steps, Target
 from samplecomp.solver.scheduler import Cost
@@ -79,6 +80,11 @@ def weight_table_attack(target: Target) -> Steps:
 def _samples_to_weigh(problem: Problem, most_kept: int) -> Array:
     """A labelled sample that can be kept whole is always served, so its weight would only hide the others' excess."""
     rows, n_labels = problem.labels_of(problem.maximal).astype(np.int32), len(problem.concepts.labels)
-    every, short = Diagram.of(rows, n_labels, problem.longest), Diagram.of(rows, n_labels, most_kept)
-    assert every is not None and short is not None
-    return every.among_all() & ~short.among_all() if problem.kind.labelled else every.among_all()
+
+    def up_to(length: int) -> Array:
+        diagram = Diagram.of(rows, n_labels, length)
+        if diagram is None:
+            raise TooLargeError("the samples are too many for the weight table")
+        return diagram.among_all()
+
+    return up_to(problem.longest) & ~up_to(most_kept) if problem.kind.labelled else up_to(problem.longest)
