@@ -215,3 +215,10 @@ def test_a_class_too_large_to_list():
 def test_a_bad_budget_is_refused(options):
     with pytest.raises(InputError):
         falsify(Ends(3), **options)
+
+
+def test_the_verdict_is_said_even_just_after_a_line_of_progress(monkeypatch):
+    monkeypatch.setattr("samplecomp.schemes.falsifying.search._SAMPLES_PER_REPORT", 1)
+    lines = []
+    assert falsify(solve(load("intervals:4")), most_samples=20, progress=lines.append) is None
+    assert lines[-1].endswith("This is a test, not a verification.")

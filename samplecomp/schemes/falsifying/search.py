@@ -59,6 +59,7 @@ def falsify(
     """
     test = _Test(given_scheme(scheme, "falsify"), random.Random(whole(seed, "the seed")))
     most = None if most_samples is None else whole(most_samples, "most_samples", 1)
+    say_verdict = progress or limits.progress  # Not through `reporting`, which drops lines that come close together.
     with limits.reporting(progress):
         try:
             with suppress(OutOfTime), limits.within(time_limit):
@@ -70,11 +71,11 @@ def falsify(
         else:
             if not test.n_tried and test.all_up_to is not None:
                 raise OutOfTime("the time limit passed before any sample was tried")
-            limits.progress(f"No failure on {test.summary()}. This is a test, not a verification.")
+            say_verdict(f"No failure on {test.summary()}. This is a test, not a verification.")
             return None
         with limits.within(time_limit and max(time_limit, _SHRINKING_SECONDS)):
             failing = FailingSample(shrunk(test.scheme, fault))
-        limits.progress(f"Failed: {failing.reason}")
+        say_verdict(f"Failed: {failing.reason}")
         return failing
 
 
